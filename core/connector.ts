@@ -1,11 +1,17 @@
 import { z } from 'zod';
 import { Instant, Settings } from './basics.ts';
 import type { Calendar } from './capabilities/calendar.ts';
+import type { Changes } from './capabilities/changes.ts';
+import type { Chat } from './capabilities/chat.ts';
+import type { Ci } from './capabilities/ci.ts';
 import type { CodeHost, RegistryCredential } from './capabilities/code.ts';
 import type { Feeds } from './capabilities/feeds.ts';
 import type { IssueTracker } from './capabilities/issues.ts';
 import type { Mailbox } from './capabilities/mail.ts';
+import type { Pages } from './capabilities/pages.ts';
 import type { WebSearch } from './capabilities/search.ts';
+import type { Tags } from './capabilities/tags.ts';
+import type { Todos } from './capabilities/todos.ts';
 import { EffectKind, type Effect, type EffectResult } from './effects.ts';
 import { Problem } from './problem.ts';
 
@@ -51,6 +57,12 @@ export interface Connection {
   peek(range: { from?: string; to?: string }): Promise<Peek>;
   readonly issues?: IssueTracker;
   readonly code?: CodeHost;
+  readonly changes?: Changes;
+  readonly ci?: Ci;
+  readonly tags?: Tags;
+  readonly todos?: Todos;
+  readonly pages?: Pages;
+  readonly chat?: Chat;
   readonly registry?: () => Promise<RegistryCredential>;
   readonly mail?: Mailbox;
   readonly calendar?: Calendar;

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { ChangeRef, DiffPosition, DiffRange } from './capabilities/changes.ts';
+import { ChatPlace } from './capabilities/chat.ts';
 import { IssueRef } from './capabilities/issues.ts';
 import { MailAddress } from './capabilities/mail.ts';
 import { Digest } from './digest.ts';
@@ -11,9 +13,9 @@ export const CommitId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 export const MailLabel = z.string().regex(/^Loop\/[\p{L}\p{N}][\p{L}\p{N} &_-]{0,39}$/u);
 
 /**
- * Every write that Loop X can make outside itself. Merging, approving, closing and force-pushing are
- * absent on purpose, as are sending, deleting, moving and marking mail:
- * what has no effect has no code and no route.
+ * Every write that Loop X can make outside itself. Merging, approving, closing, force-pushing, tagging,
+ * resolving a thread and publishing a review are absent on purpose, as are sending, deleting, moving and
+ * marking mail: what has no effect has no code and no route.
  */
 export const Effect = z.discriminatedUnion('kind', [
   z.strictObject({
@@ -44,6 +46,22 @@ export const Effect = z.discriminatedUnion('kind', [
     /** The one issue that a person's merge will close. The connector words that line itself. */
     resolves: z.string().optional(),
   }),
+  /** An answer in one thread of a change. The thread stays open. */
+  z.strictObject({
+    kind: z.literal('change.reply'),
+    ...ChangeRef.shape,
+    thread: z.string(),
+    body: z.string(),
+  }),
+  /** A review that only the owner can see until they publish it. Drafts that are there already stay as they are. */
+  z.strictObject({
+    kind: z.literal('review.draft'),
+    ...ChangeRef.shape,
+    range: DiffRange,
+    /** About the change as a whole. */
+    body: z.string(),
+    notes: z.array(z.strictObject({ position: DiffPosition, body: z.string() })).max(50),
+  }),
   /** Makes the label if it is new, and adds it beside whatever the message has. */
   z.strictObject({ kind: z.literal('mail.label'), message: z.string(), label: MailLabel }),
   /** A reply to `message`, in its thread, left in the mailbox's own Drafts. */
@@ -58,6 +76,24 @@ export const Effect = z.discriminatedUnion('kind', [
     replaces: z.strictObject({ id: z.string(), version: z.string() }).optional(),
   }),
   z.strictObject({ kind: z.literal('message.send'), digest: Digest }),
+  /** A bot's words in one thread. They are plain text, which the connector keeps from pinging or unfurling. */
+  z.strictObject({
+    kind: z.literal('chat.send'),
+    ...ChatPlace.shape,
+    body: z.string(),
+    attachment: z
+      .strictObject({ name: z.string().regex(/^[\w-]+\.(?:md|txt)$/), text: z.string() })
+      .optional(),
+  }),
+  /** A bot's progress on one message, where people and other bots can read it. It locks nothing. */
+  z.strictObject({
+    kind: z.literal('chat.mark'),
+    ...ChatPlace.shape,
+    message: z.string(),
+    state: z.enum(['working', 'done', 'blocked']),
+    /** The note, which may be empty. */
+    body: z.string().max(200),
+  }),
 ]);
 export type Effect = z.infer<typeof Effect>;
 export type EffectOf<Kind extends EffectKind> = Extract<Effect, { kind: Kind }>;
@@ -78,6 +114,13 @@ export const Precondition = z.discriminatedUnion('kind', [
     revision: z.string(),
     /** Whether the effects were worded for a confidential issue. */
     confidential: z.boolean().optional(),
+  }),
+  /** It is still open, and `head` is still the tip of its branch. */
+  z.object({
+    kind: z.literal('change-unchanged'),
+    account: z.string(),
+    ...ChangeRef.shape,
+    head: z.string(),
   }),
   z.object({
     kind: z.literal('mail-unchanged'),

@@ -22,14 +22,19 @@ const DEEDS: Readonly<Record<EffectKind, string>> = {
   'issue.label': phrase('Add loop: labels to issues'),
   'branch.push': phrase('Push to its own loop/ branches'),
   'change.open': phrase('Open merge requests'),
+  'change.reply': phrase('Reply in the threads of its own merge requests'),
+  'review.draft': phrase('Leave draft reviews that only you can see'),
   'mail.label': phrase('Add Loop/ labels to mail'),
   'mail.draft': phrase('Leave replies in your Drafts'),
   'message.send': phrase('Send messages to your own channels'),
+  'chat.send': phrase('Answer in chat threads'),
+  'chat.mark': phrase('Mark its progress on chat messages'),
 };
 
 /** These have no effect, and so no code. */
 const NEVER = [
   phrase('Merge or approve a merge request'),
+  phrase('Publish a review, resolve a thread, or create a tag or a release'),
   phrase('Close or delete anything'),
   phrase('Force-push, or push to any other branch'),
   phrase('Send, delete, archive or move mail, or mark it as read'),
@@ -77,7 +82,18 @@ export function makeSafe(effect: Effect, known: readonly string[]): { effect: Ef
 function withSafeText(effect: Effect, plain: (text: string) => string): Effect {
   switch (effect.kind) {
     case 'issue.comment':
+    case 'change.reply':
       return { ...effect, body: inertMarkdown(plain(effect.body)) };
+    case 'review.draft': {
+      const notes = effect.notes.map((note) => ({ ...note, body: inertMarkdown(plain(note.body)) }));
+      return { ...effect, body: inertMarkdown(plain(effect.body)), notes };
+    }
+    case 'chat.send': {
+      const attachment = effect.attachment && { ...effect.attachment, text: plain(effect.attachment.text) };
+      return { ...effect, body: plain(effect.body), attachment };
+    }
+    case 'chat.mark':
+      return { ...effect, body: plain(effect.body) };
     case 'change.open':
       return { ...effect, title: inertLine(plain(effect.title)), body: inertMarkdown(plain(effect.body)) };
     case 'mail.draft':

@@ -31,6 +31,8 @@ export const Outcome = z.enum([
   'labelled',
   'drafted',
   'briefed',
+  'diagnosed',
+  'reviewed',
   /** It was looked into, and there is nothing to tell. */
   'quiet',
   'skipped',

@@ -81,9 +81,16 @@ function actionText(effect: Effect, account: string): string {
       return `push ${effect.branch}`;
     case 'change.open':
       return `merge request into ${effect.target}`;
+    case 'change.reply':
+      return 'reply in the thread';
+    case 'review.draft':
+      return 'draft review';
+    case 'chat.mark':
+      return `mark as ${effect.state}`;
     case 'mail.draft':
       return `draft to ${effect.to.map(({ address }) => address).join(', ')}`;
     case 'message.send':
+    case 'chat.send':
       return `message to ${account}`;
   }
 }

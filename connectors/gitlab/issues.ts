@@ -30,17 +30,8 @@ export function issueTracker(session: Session): IssueTracker {
       return (await read(ProjectReply.array(), call)).map(toProject);
     },
     project: (name) => findProject(session, name),
-    async assigned({ id }) {
-      const call = api.Issues.all({
-        projectId: id,
-        scope: 'assigned_to_me',
-        state: 'opened',
-        ...OLDEST_FIRST,
-      });
-      const issues = await read(IssueReply.array(), call);
-      // A list that shifts while it is being read can repeat an entry on the next page.
-      return [...new Map(issues.map((issue) => [issue.iid, toIssue(issue)])).values()];
-    },
+    assigned: ({ id }) => readAssigned(session, id),
+    allAssigned: () => readAssigned(session),
     issue: (ref) => readIssue(session, ref),
     comments: (ref) => readComments(session, ref),
     images: (ref, texts) => gatherImages(texts, (address) => download(session, ref.project, address)),
@@ -49,6 +40,14 @@ export function issueTracker(session: Session): IssueTracker {
       return named && { project: (await findProject(session, named.path)).id, issue: named.issue };
     },
   };
+}
+
+async function readAssigned({ api, read }: Session, projectId?: string): Promise<Issue[]> {
+  const mine = { scope: 'assigned_to_me', state: 'opened', ...OLDEST_FIRST } as const;
+  const call = projectId ? api.Issues.all({ ...mine, projectId }) : api.Issues.all(mine);
+  const issues = (await read(IssueReply.array(), call)).map(toIssue);
+  // A list that shifts while it is being read can repeat an entry on the next page.
+  return [...new Map(issues.map((issue) => [issue.reference, issue])).values()];
 }
 
 export async function findProject(session: Session, name: string): Promise<Project> {
@@ -124,6 +123,7 @@ function toIssue(reply: IssueReply): Issue {
     confidential: reply.confidential,
     open: reply.state === 'opened',
     createdAt: reply.created_at,
+    updatedAt: reply.updated_at,
     // More than `updated_at`, which two changes in quick succession can share.
     version: createHash('sha256').update(JSON.stringify(reply)).digest('hex').slice(0, 16),
   };

@@ -50,7 +50,10 @@ export async function readIssueFolder(root: string, project: string): Promise<Is
     const issue = text.confidential && !/^\d+$/.test(plainId) ? digest(plainId).slice(0, 8) : plainId;
     const identity = { project, issue, reference: `${basename(root)}#${issue}` };
     const version = digest(JSON.stringify(text).normalize());
-    folder.files.push({ name, issue: { ...text, ...identity, createdAt: file.createdAt, version } });
+    folder.files.push({
+      name,
+      issue: { ...text, ...identity, createdAt: file.createdAt, updatedAt: file.updatedAt, version },
+    });
   }
   return folder;
 }
@@ -60,7 +63,7 @@ export async function readInside(
   root: string,
   path: string,
   maxBytes: number,
-): Promise<{ bytes: Buffer; createdAt: string } | undefined> {
+): Promise<{ bytes: Buffer; createdAt: string; updatedAt: string } | undefined> {
   try {
     const real = await realpath(path);
     const info = await stat(real);
@@ -70,6 +73,7 @@ export async function readInside(
     return {
       bytes: await readFile(real),
       createdAt: new Date(info.birthtimeMs || info.mtimeMs).toISOString(),
+      updatedAt: info.mtime.toISOString(),
     };
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { IssueTracker, Project } from '../../core/capabilities/issues.ts';
+import type { Issue, IssueTracker, Project } from '../../core/capabilities/issues.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import { unquote } from '../../core/secret-fields.ts';
@@ -14,6 +14,8 @@ export function issueTracker(opened: () => Promise<Repository>, context: ClientC
   const { account } = context;
   const files = async (): Promise<IssueFolder['files']> =>
     (await readIssueFolder((await opened()).root, account)).files;
+  const openIssues = async (): Promise<Issue[]> =>
+    (await files()).map(({ issue }) => issue).filter((issue) => issue.open);
 
   // Its id is the account's, so that history survives when the folder is moved.
   async function onlyProject(): Promise<Project> {
@@ -39,7 +41,8 @@ export function issueTracker(opened: () => Promise<Repository>, context: ClientC
       });
     },
 
-    assigned: async () => (await files()).map(({ issue }) => issue).filter((issue) => issue.open),
+    assigned: openIssues,
+    allAssigned: openIssues,
 
     async issue({ issue: id }) {
       const found = (await files()).find(({ issue }) => issue.issue === id);

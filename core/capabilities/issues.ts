@@ -24,6 +24,7 @@ export interface Issue extends IssueRef {
   readonly confidential: boolean;
   readonly open: boolean;
   readonly createdAt: string;
+  readonly updatedAt: string;
   /** Changes whenever anything on the issue does, so an unchanged one needs no second look. */
   readonly version: string;
 }
@@ -52,6 +53,8 @@ export interface IssueTracker {
   project(name: string): Promise<Project>;
   /** Every open issue of the project that is assigned to the signed-in person, oldest first. */
   assigned(project: Project): Promise<Issue[]>;
+  /** The same, in every project. */
+  allAssigned(): Promise<Issue[]>;
   issue(ref: IssueRef): Promise<Issue>;
   /** All of them, oldest first. */
   comments(ref: IssueRef): Promise<IssueComment[]>;

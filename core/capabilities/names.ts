@@ -4,6 +4,12 @@ import { z } from 'zod';
 export const Capability = z.enum([
   'issues',
   'code',
+  'changes',
+  'ci',
+  'tags',
+  'todos',
+  'pages',
+  'chat',
   'notify',
   'registry',
   'mail',

@@ -17,6 +17,8 @@ export const OUTCOME_HEADINGS: Readonly<Record<Outcome, string>> = {
   labelled: phrase('Labelled'),
   drafted: phrase('Drafted'),
   briefed: phrase('Briefed'),
+  diagnosed: phrase('Diagnosed'),
+  reviewed: phrase('Reviewed'),
   quiet: phrase('Nothing new'),
   skipped: phrase('Skipped'),
   waiting: phrase('Waiting'),

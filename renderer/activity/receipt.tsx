@@ -12,9 +12,13 @@ const WRITTEN: Record<string, string> = {
   'issue.label': phrase('Label'),
   'branch.push': phrase('Branch'),
   'change.open': phrase('Merge request'),
+  'change.reply': phrase('Reply'),
+  'review.draft': phrase('Draft review'),
   'mail.label': phrase('Label'),
   'mail.draft': phrase('Draft'),
   'message.send': phrase('Message'),
+  'chat.send': phrase('Message'),
+  'chat.mark': phrase('Progress mark'),
 } satisfies Record<EffectKind, string>;
 
 export function ReceiptView({

@@ -14,12 +14,18 @@ import { AccountEditor } from './account-editor.tsx';
 const GROUP_OF: Readonly<Record<Capability, string>> = {
   issues: phrase('Issues and code'),
   code: phrase('Issues and code'),
+  changes: phrase('Issues and code'),
+  ci: phrase('Issues and code'),
+  tags: phrase('Issues and code'),
+  todos: phrase('Issues and code'),
+  pages: phrase('Issues and code'),
   registry: phrase('Issues and code'),
   mail: phrase('Mail and calendars'),
   calendar: phrase('Mail and calendars'),
   feeds: phrase('Feeds and search'),
   search: phrase('Feeds and search'),
   notify: phrase('Messages'),
+  chat: phrase('Messages'),
 };
 const GROUP_ORDER = [...new Set(Object.values(GROUP_OF))];
 

@@ -36,12 +36,19 @@ function describeEffect({ effect, account }: EffectView): { icon: LucideIcon; la
         icon: GitPullRequestArrow,
         label: t('Merge request into {{target}}', { target: effect.target }),
       };
+    case 'change.reply':
+      return { icon: MessageSquare, label: t('Reply in the thread') };
+    case 'review.draft':
+      return { icon: PenLine, label: t('Draft review') };
+    case 'chat.mark':
+      return { icon: Tag, label: t('Progress mark') };
     case 'mail.draft':
       return {
         icon: PenLine,
         label: t('Draft to {{people}}', { people: listed(effect.to.map(({ address }) => address)) }),
       };
     case 'message.send':
+    case 'chat.send':
       return { icon: Send, label: t('Message to {{account}}', { account }) };
   }
 }

@@ -55,6 +55,14 @@ async function perform(job: Job, { key, account, effect }: Deed): Promise<Effect
 async function whyStale(job: Job, precondition: Precondition): Promise<string | undefined> {
   if (precondition.kind === 'mail-unchanged')
     return whyMailIsStale(await job.capability(precondition.account, 'mail'), precondition);
+  if (precondition.kind === 'change-unchanged') {
+    const change = await (await job.capability(precondition.account, 'changes')).change(precondition);
+    if (change.state !== 'open')
+      return t('{{change}} has been merged or closed in the meantime.', { change: change.reference });
+    return change.head === precondition.head
+      ? undefined
+      : t('Someone has pushed to {{change}} in the meantime.', { change: change.reference });
+  }
   const { account, project, revision } = precondition;
   const ref = { project, issue: precondition.issue };
   const tracker = await job.capability(account, 'issues');
