@@ -9,6 +9,7 @@ import { t } from '../i18n/index.ts';
 import { Problem } from '../problem.ts';
 import { method } from '../protocol/rpc.ts';
 import { Item, ItemDetail, Outcome, RunEvent, RunStatus } from '../runs.ts';
+import { WorkRequest } from '../work-request.ts';
 
 export const EffectView = z.object({
   key: z.string(),
@@ -126,6 +127,17 @@ export const runCalls = {
   ),
   /** Starts a run for one question, and answers at once. */
   'run.research': method(ResearchRequest, RunSummary),
+  /** Starts a run of the `issues` loop that covers the request's project, and answers at once. */
+  'run.request': method(
+    z.object({
+      request: WorkRequest,
+      loop: z.string().optional(),
+      /** Among several loops, one that uses this account is taken. */
+      account: z.string().optional(),
+      rehearse: z.boolean().optional(),
+    }),
+    RunSummary,
+  ),
   /** Answers once the run has ended or has to wait, and its digest has had its first try. */
   'run.wait': method(ById, RunDetail),
   'run.stop': method(ById, RunSummary),

@@ -12,6 +12,7 @@ import { OAuthClient, SignedInPerson, Tokens } from '../oauth.ts';
 import { Problem } from '../problem.ts';
 import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-settings.ts';
 import { Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
+import { WorkRequest } from '../work-request.ts';
 import { Done, method, Nothing } from './rpc.ts';
 
 /** What a worker is told before its one job. */
@@ -36,6 +37,8 @@ export const RunJob = z.object({
   timeZone: z.string(),
   /** Work this one address, even if it was handled before. */
   only: z.string().optional(),
+  /** For an `issues` loop: work this in place of any issue. `only` is then its key. */
+  request: WorkRequest.optional(),
   /** A one-off question to research, in place of the loop's own work. */
   question: z.string().optional(),
   /** Items that the run finished before it resumed. They count against its limit. */

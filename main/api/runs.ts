@@ -7,6 +7,7 @@ import { awaitRun, requestRun, stopRun } from '../runs/commands.ts';
 import { askQuestion } from '../runs/question.ts';
 import { runNamed } from '../runs/record.ts';
 import { runDetail, runSummary } from '../runs/views.ts';
+import { requestWork } from '../runs/work-request.ts';
 import { catchUp } from '../scheduler/tick.ts';
 
 export function runHandlers(context: Context): Handlers<typeof runCalls> {
@@ -17,13 +18,14 @@ export function runHandlers(context: Context): Handlers<typeof runCalls> {
       return runSummary(requestRun(context, loop, { rehearse, only: url?.trim() || undefined }));
     },
     'run.research': async (request) => runSummary(await askQuestion(context, request)),
+    'run.request': ({ request, ...choice }) => runSummary(requestWork(context, request, choice)),
     'run.wait': async ({ id }) => runDetail(ledger, await awaitRun(context, id)),
     'run.stop': async ({ id }) => runSummary(await stopRun(context, id)),
     async 'run.retry'({ id }) {
       catchUp(context);
-      const { loop, rehearse, only, question, ownLoop } = runNamed(context, id);
+      const { loop, rehearse, only, request, question, ownLoop } = runNamed(context, id);
       if (question && ownLoop) return runSummary(await askQuestion(context, { ...ownLoop, question }));
-      return runSummary(requestRun(context, loop, { rehearse, only, wakesResting: true }));
+      return runSummary(requestRun(context, loop, { rehearse, only, request, wakesResting: true }));
     },
     'run.show': ({ id }) => runDetail(ledger, runNamed(context, id)),
     'run.timeline': ({ id, after }) => ledger.events.after(runNamed(context, id).id, after),

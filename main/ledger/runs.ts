@@ -5,6 +5,7 @@ import { Instant } from '../../core/basics.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { Problem } from '../../core/problem.ts';
 import type { RunStatus } from '../../core/runs.ts';
+import { WorkRequest } from '../../core/work-request.ts';
 import { documents, type Parameter } from './documents.ts';
 import { searchTerms } from './search.ts';
 
@@ -12,6 +13,7 @@ const Run = RunSummary.extend({
   /** Asked for as a rehearsal, whatever the loop's own mode. */
   rehearse: z.boolean().optional(),
   only: z.string().optional(),
+  request: WorkRequest.optional(),
   /** For a one-off question, what stands in for an entry of loops.json. */
   ownLoop: LoopConfig.optional(),
   /** The owner asked for it, or pressed Run now while it waited. */

@@ -8,7 +8,7 @@ import { isPaused } from '../scheduler/pause.ts';
 import { concludeRun } from './conclude.ts';
 import { changeRun, createRun, runNamed } from './record.ts';
 
-type Request = Pick<Run, 'rehearse' | 'only' | 'wakesResting'>;
+type Request = Pick<Run, 'rehearse' | 'only' | 'request' | 'wakesResting'>;
 
 /** Run now. If the loop has an unfinished run of the same sort, that one goes ahead in place of a second. */
 export function requestRun(context: Context, id: string, request: Request): Run {

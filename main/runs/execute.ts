@@ -72,6 +72,7 @@ async function execute(
         instructions: instructionsForRun(context, loop.id),
         timeZone: loop.tz ?? clock.timeZone(),
         only: run.only,
+        request: run.request,
         question: run.question,
         finished: run.finished,
       },
