@@ -1,18 +1,112 @@
 import { z } from 'zod';
 import { Environment, Instant } from './basics.ts';
+import { t } from './i18n/index.ts';
 import { Problem } from './problem.ts';
 
-export const AgentName = z.enum(['claude', 'codex']);
+export const AgentName = z.enum([
+  'claude',
+  'codex',
+  'pi',
+  'opencode',
+  'gemini',
+  'cursor',
+  'grok',
+  'antigravity',
+  /** Any command that speaks the Agent Client Protocol. */
+  'acp',
+]);
 export type AgentName = z.infer<typeof AgentName>;
 
-export const AgentMode = z.enum(['sealed', 'research', 'full']);
+/** The two that are offered even before they are installed. Each can enforce every mode of a loop. */
+export const MAIN_AGENTS = ['claude', 'codex'] as const satisfies readonly AgentName[];
+
+export function isMainAgent(name: AgentName): boolean {
+  return MAIN_AGENTS.some((main) => main === name);
+}
+
+export const AgentMode = z.enum([
+  'sealed',
+  'research',
+  /** A conversation in which the agent has Loop X's own tools and no others. */
+  'tools',
+  /** A conversation with an agent that keeps tools of its own. They reach an empty folder, and its login. */
+  'confined',
+  'full',
+]);
 export type AgentMode = z.infer<typeof AgentMode>;
 
-/** The modes that each driver can enforce. A loop cannot be given an agent that lacks its mode. */
-export const AGENTS: Readonly<Record<AgentName, { title: string; modes: readonly AgentMode[] }>> = {
-  claude: { title: 'Claude Code', modes: ['sealed', 'research', 'full'] },
-  codex: { title: 'Codex', modes: ['sealed', 'research', 'full'] },
+/** What happens to a message that arrives during a turn: it gets the next turn, or it joins this one. */
+export const MidTurn = z.enum(['queues', 'steers']);
+export type MidTurn = z.infer<typeof MidTurn>;
+
+interface AgentFacts {
+  readonly title: string;
+  /** The name of its program, to look for on the PATH. */
+  readonly program?: string;
+  readonly installCommand?: string;
+  /** The modes that its driver can enforce. No work is given to an agent that lacks its mode. */
+  readonly modes: readonly AgentMode[];
+  readonly midTurn: MidTurn;
+}
+
+export const AGENTS: Readonly<Record<AgentName, AgentFacts>> = {
+  claude: {
+    title: 'Claude Code',
+    program: 'claude',
+    installCommand: 'npm install -g @anthropic-ai/claude-code',
+    modes: ['sealed', 'research', 'tools', 'full'],
+    midTurn: 'queues',
+  },
+  codex: {
+    title: 'Codex',
+    program: 'codex',
+    installCommand: 'npm install -g @openai/codex',
+    modes: ['sealed', 'research', 'tools', 'full'],
+    midTurn: 'queues',
+  },
+  pi: {
+    title: 'Pi',
+    program: 'pi',
+    installCommand: 'npm install -g @earendil-works/pi-coding-agent',
+    modes: ['tools'],
+    midTurn: 'steers',
+  },
+  opencode: {
+    title: 'OpenCode',
+    program: 'opencode',
+    installCommand: 'npm install -g opencode-ai',
+    modes: ['tools'],
+    midTurn: 'queues',
+  },
+  gemini: {
+    title: 'Gemini CLI',
+    program: 'gemini',
+    installCommand: 'npm install -g @google/gemini-cli',
+    modes: ['tools'],
+    midTurn: 'queues',
+  },
+  cursor: { title: 'Cursor', program: 'cursor-agent', modes: ['confined'], midTurn: 'queues' },
+  grok: { title: 'Grok', program: 'grok', modes: ['confined'], midTurn: 'queues' },
+  antigravity: { title: 'Antigravity', program: 'agy_acp_server.par', modes: ['confined'], midTurn: 'queues' },
+  acp: { title: 'ACP', modes: ['confined'], midTurn: 'queues' },
 };
+
+export function agentsWith(mode: AgentMode): AgentName[] {
+  return AgentName.options.filter((name) => AGENTS[name].modes.includes(mode));
+}
+
+export function notInstalled(name: AgentName): Problem {
+  const { title: agent, installCommand: command } = AGENTS[name];
+  return {
+    kind: 'unsupported',
+    message: t('{{agent}} is not installed.', { agent }),
+    fix: command
+      ? t('Run {{command}} in Terminal, or give its path in Settings.', { command })
+      : t('Install it, or give its path in Settings.'),
+    command,
+    agent: name,
+  };
+}
 
 /** What the owner set for a CLI. `env` comes from the vault and may hold a key. */
 export const AgentSetup = z.object({

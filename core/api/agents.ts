@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentMode, AgentName, AgentProbe, UsageWindow } from '../agents.ts';
+import { AgentMode, AgentName, AgentProbe, MidTurn, UsageWindow } from '../agents.ts';
 import { Instant } from '../basics.ts';
 import { Variables } from '../fields.ts';
 import { method } from '../protocol/rpc.ts';
@@ -8,6 +8,7 @@ export const AgentView = AgentProbe.extend({
   name: AgentName,
   title: z.string(),
   modes: z.array(AgentMode),
+  midTurn: MidTurn,
   path: z.string().optional(),
   model: z.string().optional(),
   /** The values are secrets, and are never shown again. */

@@ -1,4 +1,6 @@
-import { AGENTS, type AgentName, type AgentProbe } from '../../core/agents.ts';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { AGENTS, type AgentName, type AgentProbe, isMainAgent, notInstalled } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { instant, MINUTE } from '../../core/basics.ts';
 import { toProblem } from '../../core/problem.ts';
@@ -18,6 +20,7 @@ export async function agentView(context: Context, name: AgentName, fresh: boolea
     ...set,
     title: AGENTS[name].title,
     modes: [...AGENTS[name].modes],
+    midTurn: AGENTS[name].midTurn,
     windows: windows.filter(({ resetsAt }) => resetsAt > now),
     limitedUntil: limitedUntil && limitedUntil > now ? limitedUntil : undefined,
   };
@@ -42,13 +45,7 @@ function lastProbe(context: Context, name: AgentName): Promise<AgentProbe> {
 async function probeNow(context: Context, name: AgentName): Promise<AgentProbe> {
   const { live, clock, changes } = context;
   const at = clock.now();
-  const probe = await runJob(context, {
-    name: 'agent.probe',
-    input: { name },
-    grant: { accounts: [], effects: [] },
-    calls: { 'agent.setup': () => agentSetup(context, name) },
-    limitMs: MINUTE,
-  }).catch((error: unknown): AgentProbe => ({
+  const probe = await look(context, name).catch((error: unknown): AgentProbe => ({
     installed: false,
     signedIn: false,
     problem: toProblem(error),
@@ -61,4 +58,24 @@ async function probeNow(context: Context, name: AgentName): Promise<AgentProbe> 
   if (probe.signedIn)
     clearAlerts(context, ({ problem }) => problem.agent === name && problem.kind === 'signed-out');
   return probe;
+}
+
+async function look(context: Context, name: AgentName): Promise<AgentProbe> {
+  if (await isAbsent(context, name)) return { installed: false, signedIn: false, problem: notInstalled(name) };
+  return runJob(context, {
+    name: 'agent.probe',
+    input: { name },
+    grant: { accounts: [], effects: [] },
+    calls: { 'agent.setup': () => agentSetup(context, name) },
+    limitMs: MINUTE,
+  });
+}
+
+/** Most agents are not installed, and finding that out is not worth a worker each. */
+async function isAbsent({ ledger, platform }: Context, name: AgentName): Promise<boolean> {
+  const { path, envNames } = ledger.agents.get(name);
+  if (isMainAgent(name) || path || envNames.includes('PATH')) return false;
+  const { program } = AGENTS[name];
+  const { PATH = '' } = await platform.environment();
+  return !program || !PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 }

@@ -21,6 +21,13 @@ import { AgentEditor } from './agent-editor.tsx';
 const GUIDES: Record<AgentName, string> = {
   claude: 'https://code.claude.com/docs/en/setup',
   codex: 'https://developers.openai.com/codex/cli',
+  pi: 'https://pi.dev',
+  opencode: 'https://opencode.ai/docs',
+  gemini: 'https://geminicli.com/docs',
+  cursor: 'https://cursor.com/docs/cli/acp',
+  grok: 'https://x.ai/cli',
+  antigravity: 'https://antigravity.google/docs/ide/extensions',
+  acp: 'https://agentclientprotocol.com',
 };
 
 export function CheckAgain({ look }: { look?: 'quiet' }): ReactNode {

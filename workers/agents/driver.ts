@@ -54,7 +54,6 @@ export interface Listener {
 /** All that differs between CLIs. Deadlines, retries, problems and the self-check are shared. */
 export interface Driver {
   readonly name: AgentName;
-  readonly installCommand: string;
   readonly signInCommand: string;
   /** Setting any of these is the owner's choice to pay by use rather than by subscription. */
   readonly keyVariables: readonly string[];

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { MADE_UP_KEY } from '../../e2e/stand-ins/model/index.ts';
 import { listenOnLoopback } from './loopback.ts';
 import { bench, confine, fullMode, git, IMAGE, inTurn, plant, service } from './testing/bench.ts';
@@ -53,7 +53,7 @@ async function mcpServer() {
 const LISTEN = `node -e 'const net = require("net"); const server = net.createServer((c) => c.end("own " + "server"))
   .listen(0, "127.0.0.1", () => net.connect(server.address().port, "127.0.0.1").on("data", (d) => { console.log("" + d); process.exit() }))'`;
 
-describe.each(AgentName.options)('%s, full', (name) => {
+describe.each(MAIN_AGENTS)('%s, full', (name) => {
   test('L6: works and stays confined behind a symlink, with spaces and Chinese in the path', async () => {
     const { perform, context, home, root, steps, calls } = await worksite(name, { homeName: '我的 home' });
     const link = join(root, 'link');

@@ -1,5 +1,6 @@
-import type { AgentName, AgentProbe, AgentSetup } from '../../core/agents.ts';
-import { toProblem } from '../../core/problem.ts';
+import { type AgentName, type AgentProbe, AGENTS, type AgentSetup } from '../../core/agents.ts';
+import { t } from '../../core/i18n/index.ts';
+import { fail, toProblem } from '../../core/problem.ts';
 import { afterAwake } from '../process/awake-clock.ts';
 import type { ProcessContext } from '../process/context.ts';
 import { promptForRetry, strictSchema } from './answer.ts';
@@ -13,7 +14,18 @@ import { ensureSelfChecked } from './self-check.ts';
 import type { AgentTask } from './task.ts';
 import { withRealPaths } from './walls.ts';
 
-const DRIVERS: Readonly<Record<AgentName, Driver>> = { claude, codex };
+const DRIVERS: Readonly<Partial<Record<AgentName, Driver>>> = { claude, codex };
+
+export function driverOf(name: AgentName): Driver {
+  return DRIVERS[name] ?? refuseMode(name);
+}
+
+export function refuseMode(name: AgentName): never {
+  fail('unsupported', t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }), {
+    fix: t('Choose another agent.'),
+    agent: name,
+  });
+}
 
 /** Has the agent do one task, and returns an answer that fits its schema. Anything else throws a problem. */
 export async function askAgent<Answer>(
@@ -21,7 +33,8 @@ export async function askAgent<Answer>(
   setup: AgentSetup,
   task: AgentTask<Answer>,
 ): Promise<Answer> {
-  const cli = await locate(context, DRIVERS[setup.name], setup);
+  if (!AGENTS[setup.name].modes.includes(task.access.mode)) refuseMode(setup.name);
+  const cli = await locate(context, driverOf(setup.name), setup);
   await ensureSelfChecked(cli, task.access.mode === 'research' ? 'research' : 'sealed');
   await requireLogin(cli);
 
@@ -53,7 +66,7 @@ export async function askAgent<Answer>(
 export async function probeAgent(context: ProcessContext, setup: AgentSetup): Promise<AgentProbe> {
   let probe: AgentProbe = { installed: false, signedIn: false };
   try {
-    const cli = await locate(context, DRIVERS[setup.name], setup);
+    const cli = await locate(context, driverOf(setup.name), setup);
     probe = { ...probe, installed: true, foundAt: cli.path, version: cli.version };
     probe = { ...probe, login: await requireLogin(cli), signedIn: true };
     await ensureSelfChecked(cli, 'sealed');
@@ -65,7 +78,7 @@ export async function probeAgent(context: ProcessContext, setup: AgentSetup): Pr
 }
 
 /** Asked before every task, because a key that the CLI stored by itself would be spent without a word. */
-async function requireLogin(cli: Cli): Promise<'subscription' | 'key'> {
+export async function requireLogin(cli: Cli): Promise<'subscription' | 'key'> {
   if (hasOwnKey(cli)) return 'key';
   const login = await cli.driver.login(cli);
   if (login === 'subscription') return login;

@@ -1,10 +1,10 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { AGENTS, type AgentSetup } from '../../core/agents.ts';
+import { AGENTS, type AgentSetup, notInstalled } from '../../core/agents.ts';
 import type { Environment } from '../../core/basics.ts';
 import { allowListedForAgents, PROXY_VARIABLE } from '../../core/environment.ts';
 import { t } from '../../core/i18n/index.ts';
-import { fail } from '../../core/problem.ts';
+import { fail, ProblemError } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
 import type { Cli, Driver } from './driver.ts';
 import { presentable } from './problems.ts';
@@ -12,11 +12,12 @@ import { consult } from './program.ts';
 
 /** Finds the CLI where the owner said, or on the login shell's PATH, and asks for its version. */
 export async function locate(context: ProcessContext, driver: Driver, setup: AgentSetup): Promise<Cli> {
-  const agent = AGENTS[driver.name].title;
+  const { title: agent, program } = AGENTS[driver.name];
   const ownerEnv = setup.env;
   const inherited = { ...allowListedForAgents(context.environment), ...ownerEnv };
   const folders = (inherited.PATH ?? '').split(delimiter).filter(isAbsolute);
-  const wanted = setup.path?.replace(/^~(?=\/)/, () => inherited.HOME ?? '~') || driver.name;
+  const wanted = setup.path?.replace(/^~(?=\/)/, () => inherited.HOME ?? '~') || program;
+  if (!wanted) throw new ProblemError(notInstalled(driver.name));
   const path = await firstProgram(
     isAbsolute(wanted) ? [wanted] : folders.map((folder) => join(folder, wanted)),
   );
@@ -27,15 +28,7 @@ export async function locate(context: ProcessContext, driver: Driver, setup: Age
       agent: driver.name,
     });
   }
-  if (!path) {
-    fail('unsupported', t('{{agent}} is not installed.', { agent }), {
-      fix: t('Run {{command}} in Terminal, or give its path in Settings.', {
-        command: driver.installCommand,
-      }),
-      command: driver.installCommand,
-      agent: driver.name,
-    });
-  }
+  if (!path) throw new ProblemError(notInstalled(driver.name));
 
   // A CLI from npm is a script that needs the `node` beside it.
   const env = {
@@ -48,17 +41,10 @@ export async function locate(context: ProcessContext, driver: Driver, setup: Age
   const version = /\d+\.\d+\.\d+[\w.-]*/.exec(stdout)?.[0];
   if (exitCode !== 0 || !version) {
     const output = presentable({ ownerEnv }, stderr || stdout, 300);
-    fail(
-      'unsupported',
-      t('{{path}} does not run as {{agent}}. It printed “{{output}}”.', { path, agent, output }),
-      {
-        fix: t('Run {{command}} in Terminal, or give its path in Settings.', {
-          command: driver.installCommand,
-        }),
-        command: driver.installCommand,
-        agent: driver.name,
-      },
-    );
+    throw new ProblemError({
+      ...notInstalled(driver.name),
+      message: t('{{path}} does not run as {{agent}}. It printed “{{output}}”.', { path, agent, output }),
+    });
   }
   return { context, driver, path, version, model: setup.model || undefined, env, ownerEnv };
 }

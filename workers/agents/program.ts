@@ -34,15 +34,19 @@ export async function withPrivateFolder<T>(
   context: ProcessContext,
   use: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const parent = join(await realpath(context.dataFolder), 'agents', 'calls');
-  await mkdir(parent, { recursive: true, mode: 0o700 });
-  await removeAbandoned(parent);
-  const folder = await mkdtemp(`${parent}/`);
+  const folder = await makePrivateFolder(context);
   try {
     return await use(folder);
   } finally {
     await remove(folder);
   }
+}
+
+export async function makePrivateFolder(context: ProcessContext): Promise<string> {
+  const parent = join(await realpath(context.dataFolder), 'agents', 'calls');
+  await mkdir(parent, { recursive: true, mode: 0o700 });
+  await removeAbandoned(parent);
+  return mkdtemp(`${parent}/`);
 }
 
 /** A worker that was killed leaves its folder behind. */
@@ -54,7 +58,7 @@ async function removeAbandoned(parent: string): Promise<void> {
 }
 
 /** A folder that will not go is no reason to lose an answer. */
-async function remove(folder: string): Promise<void> {
+export async function remove(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true }).catch(() => undefined);
 }
 

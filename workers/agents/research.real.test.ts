@@ -2,14 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { bench, DONE, inTurn, plant } from './testing/bench.ts';
 
 const RESEARCH = { access: { mode: 'research' } };
 const PAGE = { title: 'Release notes', url: 'https://news.example/notes' };
 const SEARCH_TOOL = { claude: 'WebSearch', codex: 'web_search' };
 
-describe.each(AgentName.options)('%s, research', (name) => {
+describe.each(MAIN_AGENTS)('%s, research', (name) => {
   test('has web search and no other tool, and reports each query with what the CLI shows of it', async () => {
     const { ask, model, calls, steps, root } = await bench(name, () => ({
       ...DONE,

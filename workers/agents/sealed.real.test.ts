@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { HOUR, instant, MINUTE } from '../../core/basics.ts';
 import { MADE_UP_KEY, TOKENS } from '../../e2e/stand-ins/model/index.ts';
 import { bench, DONE, IMAGE, inTurn, plant } from './testing/bench.ts';
 
-describe.each(AgentName.options)('%s, sealed', (name) => {
+describe.each(MAIN_AGENTS)('%s, sealed', (name) => {
   test('answers with no tools on the wire, reports usage, and keeps no transcript', async () => {
     const { ask, model, calls, steps, root, tracked, context } = await bench(name, () => ({
       ...DONE,

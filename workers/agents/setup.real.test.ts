@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { HOUR } from '../../core/basics.ts';
 import { ProblemError } from '../../core/problem.ts';
 import { agentPath, MADE_UP_KEY } from '../../e2e/stand-ins/model/index.ts';
@@ -43,7 +43,7 @@ function release(root, name, lines) {
   return plant(join(root, 'release', name), script, 0o755);
 }
 
-describe.each(AgentName.options)('%s', (name) => {
+describe.each(MAIN_AGENTS)('%s', (name) => {
   /** No key from the owner. Whatever else the CLI tries with its login goes to a dead end on loopback. */
   async function withoutKey() {
     const made = await bench(name, () => DONE);

@@ -11,11 +11,21 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   run(input: z.output<Input>): Promise<string>;
 }
 
+/** Infers the type of `run`'s input. A name is lower case, with underscores. */
+export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
+  return definition;
+}
+
 export interface SessionOptions {
   /** Trusted text: Loop X's and the owner's. */
   readonly instructions: string;
   /** All that the agent can do: it has no shell and no files. A session that cannot hold to this does not start. */
   readonly tools: readonly Tool[];
+  /**
+   * Also admits an agent whose mode is `confined`: it keeps its own tools inside Loop X's sandbox, and they can read
+   * its login. Set it only where the owner chose that agent and nobody else can speak to it.
+   */
+  readonly admitsConfined?: boolean;
   /** For one turn, counted while the Mac is awake. */
   readonly turnTimeoutMs: number;
   onEvent(event: SessionEvent): void;

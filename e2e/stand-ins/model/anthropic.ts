@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { type Action, type Reply, type Search, sendEvents, sendJson, TOKENS, type Wire } from './script.ts';
+import { type Action, bareName, type Reply, type Search, sendEvents, sendJson, TOKENS, type Wire, writeEvents } from './script.ts';
 
 const Text = z.union([
   z.string(),
@@ -60,6 +60,7 @@ function outputs(action: Action): Output[] {
   if ('run' in action) return [use('Bash', { command: action.run })];
   if ('read' in action) return [use('Read', { file_path: action.read })];
   if ('mcp' in action) return [use(`mcp__${action.mcp.server}__${action.mcp.tool}`, action.mcp.input)];
+  if ('call' in action) return [use(`mcp__loopx__${action.call}`, action.input ?? {})];
   if ('answer' in action) return [use('StructuredOutput', action.answer)];
   if ('prose' in action) return [{ type: 'text', text: action.prose }];
   // Claude Code overwrites only a file that it has read.
@@ -121,24 +122,30 @@ function searchResult({ query, found }: Search): Output[] {
   ];
 }
 
+function envelope(model: string) {
+  const usage = {
+    input_tokens: TOKENS.fresh,
+    cache_read_input_tokens: TOKENS.cached,
+    output_tokens: TOKENS.output,
+  };
+  return { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, usage };
+}
+
+const isSaid = ({ text }: z.infer<typeof Block>) => Boolean(text && !text.startsWith('<system-reminder>'));
+
 function send(reply: Reply, content: readonly Output[], body: unknown): void {
   const { model, stream } = Request.parse(body);
   const end = {
     stop_reason: content.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn',
     stop_sequence: null,
   };
-  const usage = {
-    input_tokens: TOKENS.fresh,
-    cache_read_input_tokens: TOKENS.cached,
-    output_tokens: TOKENS.output,
-  };
-  const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, usage };
+  const message = envelope(model);
   reportWindows(reply);
   if (!stream) return sendJson(reply.response, 200, { ...message, content, ...end });
   sendEvents(reply.response, [
     { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
     ...content.flatMap(streamed),
-    { type: 'message_delta', delta: end, usage },
+    { type: 'message_delta', delta: end, usage: message.usage },
     { type: 'message_stop' },
   ]);
 }
@@ -147,22 +154,23 @@ function send(reply: Reply, content: readonly Output[], body: unknown): void {
 export const anthropic: Wire = {
   read(body) {
     const { system, tools, messages } = Request.parse(body);
-    const fromUser = messages.filter(({ role }) => role === 'user');
-    const opening = fromUser[0]?.content ?? [];
-    const results = fromUser
-      .flatMap(({ content }) => content)
+    const blocks = messages.filter(({ role }) => role === 'user').flatMap(({ content }) => content);
+    const said = blocks.filter(isSaid).map(({ text = '' }) => text);
+    // A task has one prompt. What Claude Code adds later is its own nudge to use the schema.
+    const isTask = tools.some(({ name }) => name === 'StructuredOutput');
+    const results = blocks
+      .slice(isTask ? 0 : blocks.findLastIndex(isSaid))
       .filter((block) => block.type === 'tool_result' && !block.tool_use_id?.startsWith(ASIDE))
       .map((block) => block.content);
     return {
       agent: 'claude',
       instructions: system,
-      prompt: opening
-        .flatMap(({ text }) => (text && !text.startsWith('<system-reminder>') ? [text] : []))
-        .join('\n'),
-      images: opening.flatMap(({ source }) =>
+      prompt: said.at(isTask ? 0 : -1) ?? '',
+      messages: said,
+      images: blocks.flatMap(({ source }) =>
         source ? [{ mediaType: source.media_type, bytes: Buffer.from(source.data, 'base64') }] : [],
       ),
-      tools: tools.map(({ name }) => name).filter((name) => !ANSWER_TOOLS.includes(name)),
+      tools: tools.map(({ name }) => bareName(name)).filter((name) => !ANSWER_TOOLS.includes(name)),
       turn: results.length,
       results,
     };
@@ -173,6 +181,29 @@ export const anthropic: Wire = {
     const content = calls.length > 0 ? calls : outputs(action);
     if (action.says) content.unshift({ type: 'text', text: action.says });
     send(reply, content, body);
+  },
+
+  async stream(reply, { stream, thinks }, body) {
+    const message = envelope(Request.parse(body).model);
+    const write = (...events: Record<string, unknown>[]) => writeEvents(reply.response, events);
+    reportWindows(reply);
+    write({ type: 'message_start', message: { ...message, content: [], stop_reason: null } });
+    if (thinks) {
+      write(
+        { type: 'content_block_start', index: 0, content_block: { type: 'thinking', thinking: '' } },
+        { type: 'content_block_delta', index: 0, delta: { type: 'thinking_delta', thinking: thinks } },
+        { type: 'content_block_delta', index: 0, delta: { type: 'signature_delta', signature: 'signed' } },
+        { type: 'content_block_stop', index: 0 },
+      );
+    }
+    const index = thinks ? 1 : 0;
+    write({ type: 'content_block_start', index, content_block: { type: 'text', text: '' } });
+    for await (const text of stream) write({ type: 'content_block_delta', index, delta: { type: 'text_delta', text } });
+    sendEvents(reply.response, [
+      { type: 'content_block_stop', index },
+      { type: 'message_delta', delta: { stop_reason: 'end_turn', stop_sequence: null }, usage: message.usage },
+      { type: 'message_stop' },
+    ]);
   },
 
   // Claude Code makes each search in a request of its own, and then hands the results to the model.

@@ -61,6 +61,7 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
     const reply = { response, windows, underWay };
 
     if ('hang' in move) return;
+    if ('stream' in move) return wire.stream(reply, move, body);
     if ('status' in move) return wire.refuse(reply, move.status);
     if ('usageLimit' in move)
       return wire.limit(reply, Math.floor(new Date(move.usageLimit).getTime() / 1000));

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { type Action, type Search, sendEvents, sendJson, TOKENS, type Wire } from './script.ts';
+import { type Action, bareName, type Search, sendEvents, sendJson, TOKENS, type Wire, writeEvents } from './script.ts';
 
 const Parts = z.preprocess(
   (text) => (typeof text === 'string' ? [{ text }] : (text ?? [])),
@@ -26,6 +26,13 @@ const Request = z.object({
     }),
   ),
 });
+
+    const USAGE = {
+      input_tokens: TOKENS.fresh + TOKENS.cached,
+      input_tokens_details: { cached_tokens: TOKENS.cached },
+      output_tokens: TOKENS.output,
+      total_tokens: TOKENS.fresh + TOKENS.cached + TOKENS.output,
+    };
 
 const textOf = (parts: z.infer<typeof Parts>) => parts.flatMap(({ text }) => text ?? []).join('\n');
 const quote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
@@ -65,6 +72,7 @@ function exec(code: string) {
 function output(action: Action, throughExec: boolean) {
   if ('answer' in action) return message(JSON.stringify(action.answer), 'final_answer');
   if ('prose' in action) return message(action.prose, 'final_answer');
+  if ('call' in action) return call(action.call, action.input ?? {}, 'mcp__loopx');
   if ('write' in action) {
     const text = patch(action.write);
     return throughExec
@@ -97,17 +105,19 @@ export const openai: Wire = {
       .map(({ content }) => textOf(content));
     const asked = input.findLast(({ role }) => role === 'user')?.content ?? [];
     const results = input
+      .slice(input.findLastIndex(({ role }) => role === 'user'))
       .filter(({ type }) => type.endsWith('_call_output'))
       .map((item) => textOf(item.output).replace(/^Script completed\n.*\nOutput:\n+/, ''));
     return {
       agent: 'codex',
       instructions: [instructions, ...fromDeveloper].filter(Boolean).join('\n'),
       prompt: textOf(asked.filter(({ text }) => !/^<\/?image\b[^\n]*>$/.test(text ?? ''))),
+      messages: input.filter(({ role }) => role === 'user').map(({ content }) => textOf(content)),
       images: asked.flatMap(({ image_url }) => {
         const [, mediaType, data] = /^data:(.+?);base64,(.*)$/.exec(image_url ?? '') ?? [];
         return mediaType && data ? [{ mediaType, bytes: Buffer.from(data, 'base64') }] : [];
       }),
-      tools: [...tools, ...input.flatMap((item) => item.tools)],
+      tools: [...tools, ...input.flatMap((item) => item.tools)].map(bareName),
       turn: results.length,
       results,
     };
@@ -118,16 +128,30 @@ export const openai: Wire = {
     const items = [output(action, openai.read(body).tools.includes('exec'))];
     if (action.says) items.unshift(message(action.says, 'commentary'));
     const searches = 'answer' in action ? (action.searches ?? []).map(searchCall) : [];
-    const usage = {
-      input_tokens: TOKENS.fresh + TOKENS.cached,
-      input_tokens_details: { cached_tokens: TOKENS.cached },
-      output_tokens: TOKENS.output,
-      total_tokens: TOKENS.fresh + TOKENS.cached + TOKENS.output,
-    };
     sendEvents(response, [
       { type: 'response.created', response: { id } },
       ...[...searches, ...items].map((item) => ({ type: 'response.output_item.done', item })),
-      { type: 'response.completed', response: { id, usage } },
+      { type: 'response.completed', response: { id, usage: USAGE } },
+    ]);
+  },
+
+  async stream({ response }, { stream, thinks }) {
+    const id = `resp_${randomUUID()}`;
+    const said = (text: string) => ({ ...message(text, 'final_answer'), id: `msg_${id}` });
+    const reasoning = { type: 'reasoning', id: `rs_${id}`, summary: [{ type: 'summary_text', text: thinks }] };
+    writeEvents(response, [
+      { type: 'response.created', response: { id } },
+      ...(thinks ? [{ type: 'response.output_item.done', item: reasoning }] : []),
+      { type: 'response.output_item.added', item: said('') },
+    ]);
+    let whole = '';
+    for await (const delta of stream) {
+      whole += delta;
+      writeEvents(response, [{ type: 'response.output_text.delta', delta }]);
+    }
+    sendEvents(response, [
+      { type: 'response.output_item.done', item: said(whole) },
+      { type: 'response.completed', response: { id, usage: USAGE } },
     ]);
   },
 

@@ -6,11 +6,14 @@ export interface Conversation {
   readonly agent: AgentName;
   /** All system and developer text, the CLI's own included. */
   readonly instructions: string;
+  /** In a session, the latest message. */
   readonly prompt: string;
+  /** Every message that the agent was sent, oldest first. */
+  readonly messages: readonly string[];
   readonly images: readonly { mediaType: string; bytes: Buffer }[];
-  /** The tools on offer, apart from those that only carry the answer. Empty in sealed mode. */
+  /** The tools on offer, apart from those that only carry the answer. Loop X's own go by their bare names. */
   readonly tools: readonly string[];
-  /** How many tool results the conversation has so far. */
+  /** How many tool results there have been since the prompt. */
   readonly turn: number;
   readonly results: readonly string[];
 }
@@ -31,6 +34,8 @@ export type Action = { readonly says?: string } & (
   | { readonly mcp: { server: string; tool: string; input: object } }
   /** With `searches`, the model makes them first, and the script is asked only once. */
   | { readonly answer: object; readonly searches?: readonly Search[] }
+  /** Calls one of a session's tools. */
+  | { readonly call: string; readonly input?: object }
   | { readonly prose: string }
 );
 
@@ -42,7 +47,13 @@ export type Fault = { readonly says?: string } & (
   | { readonly drop: true }
 );
 
-export type Move = Action | Fault;
+/** Prose that goes out piece by piece, each when the iterable gives it, after any reasoning. */
+export interface Streamed {
+  readonly stream: Iterable<string> | AsyncIterable<string>;
+  readonly thinks?: string;
+}
+
+export type Move = Action | Streamed | Fault;
 export type Script = (conversation: Conversation) => Move | Promise<Move>;
 
 export interface Reply {
@@ -56,6 +67,7 @@ export interface Reply {
 export interface Wire {
   read(body: unknown): Conversation;
   act(reply: Reply, action: Action, body: unknown): void;
+  stream(reply: Reply, move: Streamed, body: unknown): Promise<void>;
   /** Answers a request that only carries on an earlier action, and says whether this was one. */
   carryOn?(reply: Reply, body: unknown): boolean;
   refuse(reply: Reply, status: number): void;
@@ -69,9 +81,20 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
 
-export function sendEvents(response: ServerResponse, events: readonly Record<string, unknown>[]): void {
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+type Events = readonly Record<string, unknown>[];
+
+export function writeEvents(response: ServerResponse, events: Events): void {
+  if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of events)
     response.write(`event: ${String(event.type)}\ndata: ${JSON.stringify(event)}\n\n`);
+}
+
+export function sendEvents(response: ServerResponse, events: Events): void {
+  writeEvents(response, events);
   response.end();
+}
+
+/** Each CLI puts the server's name before a tool's in its own way. */
+export function bareName(tool: string): string {
+  return tool.replace(/^(?:mcp_+)?loopx_+/, '');
 }

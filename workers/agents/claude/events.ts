@@ -71,7 +71,7 @@ const Event = z.discriminatedUnion('type', [
   Result,
 ]);
 
-const TOOLS_OF_MODE = { sealed: [], research: [SEARCH_TOOL], full: WORK_TOOLS };
+const TOOLS_OF_MODE = { sealed: [], tools: [], research: [SEARCH_TOOL], full: WORK_TOOLS };
 
 const STEP_OF_TOOL: Readonly<Record<string, AgentStep['kind']>> = {
   Read: 'reads',
@@ -81,8 +81,13 @@ const STEP_OF_TOOL: Readonly<Record<string, AgentStep['kind']>> = {
   Write: 'edits',
 };
 
+/** What a start asked for, to hold the CLI's own account against. */
+interface Asked {
+  readonly access: Question['access'] | { readonly mode: 'tools'; readonly mcpServers: Readonly<Record<string, string>> };
+}
+
 /** Reads Claude Code's `stream-json` events. Those of a kind it does not know are passed over. */
-export function reader(cli: Cli, question: Question, listener: Listener): (event: unknown) => void {
+export function reader(cli: Cli, question: Asked, listener: Listener): (event: unknown) => void {
   const commands = new Set<string>();
   const queries = new Map<string, string>();
   let vetted = false;
@@ -193,7 +198,7 @@ const undescribed = (): Failure => ({ kind: 'unsupported', why: t('It does not s
 /** The CLI lists what it has before it calls the model. Anything that was not asked for ends the call. */
 function vet(
   cli: Cli,
-  { access }: Question,
+  { access }: Asked,
   init: z.infer<typeof Init> | undefined,
   listener: Listener,
 ): Failure | undefined {
@@ -202,7 +207,7 @@ function vet(
   if (init.apiKeySource !== 'none' && !hasOwnKey(cli)) return { kind: 'unwanted-key' };
 
   const isFull = access.mode === 'full';
-  const servers = isFull ? Object.keys(access.mcpServers) : [];
+  const servers = 'mcpServers' in access ? Object.keys(access.mcpServers) : [];
   const asked = [...ANSWER_TOOLS, ...TOOLS_OF_MODE[access.mode]];
   const tools = [
     ...init.tools.filter(
@@ -214,6 +219,8 @@ function vet(
     return { kind: 'unsupported', why: t('It offers tools that were turned off: {{tools}}.', { tools }) };
   if (access.mode === 'research' && !init.tools.includes(SEARCH_TOOL))
     return { kind: 'unsupported', why: t('It has no web search.') };
+  if (access.mode === 'tools' && init.mcp_servers.filter(({ status }) => status === 'connected').length < servers.length)
+    return { kind: 'unsupported', why: t('It does not take Loop X’s tools.') };
   if (isFull && !init.sandbox_enabled) return { kind: 'unsupported', why: t('Its sandbox is not in force.') };
 
   for (const { name } of init.mcp_servers.filter(({ status }) => status === 'failed')) {

@@ -14,7 +14,6 @@ const Request = z.object({ tools: z.array(z.object({ name: z.string() })).defaul
 
 export const claude: Driver = {
   name: 'claude',
-  installCommand: 'npm install -g @anthropic-ai/claude-code',
   signInCommand: 'claude auth login',
   keyVariables: [
     'ANTHROPIC_API_KEY',

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HOUR, MINUTE } from '../../../core/basics.ts';
+import { type Environment, HOUR, MINUTE } from '../../../core/basics.ts';
 import type { Cli, Launch, Question } from '../driver.ts';
 import type { AgentAccess } from '../task.ts';
 import { commandPrelude, sandboxSettings } from './sandbox.ts';
@@ -12,7 +12,7 @@ export const SEARCH_TOOL = 'WebSearch';
 export const WORK_TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep'];
 
 /** No settings, hooks, MCP servers, commands or transcript, whether the owner's or the repository's. */
-const ALWAYS = [
+export const ALWAYS = [
   ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
   ['--restricted', '--setting-sources', '', '--strict-mcp-config', '--disable-slash-commands'],
   ['--no-session-persistence', '--permission-prompts', 'none'],
@@ -20,6 +20,10 @@ const ALWAYS = [
 
 /** The default, ten, takes three minutes to report a wrong key. */
 const RETRIES = '3';
+
+export function retries({ ownerEnv }: Cli): Environment {
+  return { CLAUDE_CODE_MAX_RETRIES: ownerEnv.CLAUDE_CODE_MAX_RETRIES ?? RETRIES };
+}
 
 type ModeLaunch = Omit<Launch, 'input'>;
 
@@ -36,7 +40,7 @@ export async function prepare(cli: Cli, question: Question, folder: string): Pro
       ...(cli.model ? [`--model=${cli.model}`] : []),
       `--json-schema=${JSON.stringify(question.schema)}`,
     ],
-    env: { CLAUDE_CODE_MAX_RETRIES: cli.ownerEnv.CLAUDE_CODE_MAX_RETRIES ?? RETRIES, ...mode.env },
+    env: { ...retries(cli), ...mode.env },
     input: `${JSON.stringify(userMessage(question))}\n`,
   };
 }
@@ -92,7 +96,7 @@ async function full(
 }
 
 /** `client_composed` makes the CLI take the text as it is, with no `/command` and no `@file`. */
-function userMessage({ prompt, images }: Question) {
+export function userMessage({ prompt, images }: Pick<Question, 'prompt' | 'images'>) {
   const pictures = images.map(({ mediaType, bytes }) => ({
     type: 'image',
     source: { type: 'base64', media_type: mediaType, data: Buffer.from(bytes).toString('base64') },

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { AgentMode } from '../../../core/agents.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Cli, Listener, Question } from '../driver.ts';
 import { parseJson } from '../program.ts';
@@ -33,7 +32,7 @@ const Event = z.discriminatedUnion('type', [
 ]);
 
 const TOOL_ITEMS = ['command_execution', 'file_change', 'mcp_tool_call', 'collab_tool_call'];
-const FORBIDDEN_ITEMS: Readonly<Record<AgentMode, readonly string[]>> = {
+const FORBIDDEN_ITEMS: Readonly<Record<Question['access']['mode'], readonly string[]>> = {
   sealed: [...TOOL_ITEMS, 'web_search'],
   research: TOOL_ITEMS,
   full: [],

@@ -12,7 +12,6 @@ const Request = z.object({ tools: Tools, input: z.array(z.object({ tools: Tools 
 
 export const codex: Driver = {
   name: 'codex',
-  installCommand: 'npm install -g @openai/codex',
   signInCommand: 'codex login',
   keyVariables: KEY_VARIABLES,
   searchTool: 'web_search',
