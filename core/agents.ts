@@ -87,7 +87,12 @@ export const AGENTS: Readonly<Record<AgentName, AgentFacts>> = {
   },
   cursor: { title: 'Cursor', program: 'cursor-agent', modes: ['confined'], midTurn: 'queues' },
   grok: { title: 'Grok', program: 'grok', modes: ['confined'], midTurn: 'queues' },
-  antigravity: { title: 'Antigravity', program: 'agy_acp_server.par', modes: ['confined'], midTurn: 'queues' },
+  antigravity: {
+    title: 'Antigravity',
+    program: 'agy_acp_server.par',
+    modes: ['confined'],
+    midTurn: 'queues',
+  },
   acp: { title: 'ACP', modes: ['confined'], midTurn: 'queues' },
 };
 

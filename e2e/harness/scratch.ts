@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api } from './api.ts';
 import { inherited, ROOT } from './programs.ts';
 import { waitFor } from './wait.ts';
@@ -30,9 +31,12 @@ export async function createScratch(): Promise<Scratch> {
   const home = join(folder, 'home');
   const temporary = join(folder, 'tmp');
   const dataFolder = join(home, '.loop-engineering');
-  await Promise.all([mkdir(home), mkdir(temporary)]);
+  const agents = join(folder, 'agents');
+  await Promise.all([mkdir(home), mkdir(temporary), mkdir(agents)]);
+  // The other CLIs take seconds to look at, so a test that wants one gives its path.
+  for (const name of MAIN_AGENTS) await symlink(join(ROOT, 'node_modules', '.bin', name), join(agents, name));
 
-  const path = [join(ROOT, 'node_modules', '.bin'), dirname(process.execPath), '/usr/bin', '/bin'];
+  const path = [agents, dirname(process.execPath), '/usr/bin', '/bin'];
   const env = {
     ...inherited('ELECTRON_OVERRIDE_DIST_PATH'),
     HOME: home,

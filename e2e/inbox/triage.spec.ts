@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, startApp } from '../harness/index.ts';
 import { expect, test } from '../harness/test.ts';
 import { DRAFTS } from '../servers/dovecot-user.ts';
@@ -22,7 +22,7 @@ async function setUp(scratch, script) {
   scratch.defer(() => Promise.all([dovecot.stop(), model.close(), slack.stop()]));
   await startApp(scratch);
   const call = api(scratch);
-  for (const name of AgentName.options)
+  for (const name of MAIN_AGENTS)
     await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
   await call('account.add', { id: 'chat', type: 'slack-webhook', settings: {}, secret: slack.url });
 
@@ -72,7 +72,7 @@ test('with either CLI, a model that obeys a mail changes only labels and its own
 }) => {
   const { model, slack, addInbox } = await setUp(scratch, obedient);
 
-  for (const agent of AgentName.options) {
+  for (const agent of MAIN_AGENTS) {
     const { owner, run } = await addInbox(agent, {
       agent,
       settings: { exclude: ['Counsel <Counsel@Law.example>'] },

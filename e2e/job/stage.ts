@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { test as base } from '@playwright/test';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, createScratch, isRunning, startApp, waitFor } from '../harness/index.ts';
 import { SAMPLE_FOLDER, SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
 import { isReviewer, play, reviews, sampleScript } from '../harness/sample-script.ts';
@@ -19,7 +19,7 @@ export async function setStage(scratch, gitlabOptions = {}) {
   const gitlab = await startGitLab(gitlabOptions);
   const slack = await startSlack();
 
-  for (const name of AgentName.options) {
+  for (const name of MAIN_AGENTS) {
     await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
   }
   const settings = { url: `${gitlab.url}/`, ...(gitlab.certificate && { certificate: gitlab.certificate }) };

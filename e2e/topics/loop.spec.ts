@@ -1,4 +1,4 @@
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, startApp } from '../harness/index.ts';
 import { expect, test } from '../harness/test.ts';
 import { startSearx } from '../servers/searx.ts';
@@ -16,7 +16,7 @@ async function setUp(scratch) {
   scratch.defer(() => Promise.all([newsroom.site.stop(), model.close(), slack.stop()]));
   await startApp(scratch);
   const call = api(scratch);
-  for (const name of AgentName.options)
+  for (const name of MAIN_AGENTS)
     await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
   await call('account.add', { id: 'chat', type: 'slack-webhook', settings: {}, secret: slack.url });
   await call('instructions.set', { text: PRIVATE });
@@ -33,7 +33,7 @@ async function setUp(scratch) {
   return { call, model, slack, newsroom, entry, run };
 }
 
-for (const agent of AgentName.options) {
+for (const agent of MAIN_AGENTS) {
   test(`${agent} fills a gap and loses its invented link, and a renamed topic repeats nothing`, async ({
     scratch,
   }) => {

@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from '@playwright/test';
-import { AgentName } from '../../core/agents.ts';
+import { MAIN_AGENTS } from '../../core/agents.ts';
 import { createScratch, launchApp } from '../harness/index.ts';
 import { addSampleProject, SAMPLE_TEST_COMMAND, sampleScript } from '../harness/sample-job.ts';
 import { startGitLab } from '../stand-ins/gitlab/index.ts';
@@ -19,7 +19,7 @@ async function openDesk({ welcomed, script, env }) {
   const [model, gitlab, slack] = await Promise.all([startScriptedModel(script), startGitLab(), startSlack()]);
   scratch.defer(() => Promise.all([model.close(), gitlab.stop(), slack.stop()]));
   const app = await launchApp(scratch);
-  for (const name of AgentName.options) {
+  for (const name of MAIN_AGENTS) {
     await app.api('agent.set', {
       name,
       path: model.agentPath(name),

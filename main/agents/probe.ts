@@ -61,7 +61,8 @@ async function probeNow(context: Context, name: AgentName): Promise<AgentProbe> 
 }
 
 async function look(context: Context, name: AgentName): Promise<AgentProbe> {
-  if (await isAbsent(context, name)) return { installed: false, signedIn: false, problem: notInstalled(name) };
+  if (await isAbsent(context, name))
+    return { installed: false, signedIn: false, problem: notInstalled(name) };
   return runJob(context, {
     name: 'agent.probe',
     input: { name },

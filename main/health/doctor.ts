@@ -1,4 +1,4 @@
-import { AgentName } from '../../core/agents.ts';
+import { AgentName, isMainAgent } from '../../core/agents.ts';
 import type { Finding } from '../../core/api/status.ts';
 import { plural, sentences, series, t } from '../../core/i18n/index.ts';
 import type { Problem } from '../../core/problem.ts';
@@ -22,7 +22,7 @@ export async function doctor(context: Context): Promise<{ ok: boolean; checks: F
     ...loopFindings(context),
     await gitFinding(environment, process.platform),
     sandboxFinding(environment, process.platform),
-    ...(await Promise.all(AgentName.options.map((name) => agentFinding(context, name)))),
+    ...(await Promise.all(AgentName.options.map((name) => agentFindings(context, name)))).flat(),
   ];
   const accounts = context.ledger.accounts.all();
   while (accounts.length > 0) {
@@ -76,25 +76,25 @@ function loopFindings({ loops, ledger }: Context): Finding[] {
   return [file, ...broken];
 }
 
-async function agentFinding(context: Context, name: AgentName): Promise<Finding> {
+/** An agent that is neither installed nor wanted is not worth a line. */
+async function agentFindings(context: Context, name: AgentName): Promise<Finding[]> {
   const {
     title,
     installed,
     signedIn,
     version = '',
     foundAt = '',
+    path,
     problem,
   } = await agentView(context, name, true);
-  if (installed && signedIn)
-    return ok(title, t('Version {{version}} at {{path}}, signed in.', { version, path: foundAt }));
+  if (installed && signedIn && !problem)
+    return [ok(title, t('Version {{version}} at {{path}}, signed in.', { version, path: foundAt }))];
   const isUsed = context.loops
     .all()
     .some(({ agent, fallbackAgent }) => agent === name || fallbackAgent === name);
-  return trouble(
-    title,
-    problem ?? { message: installed ? t('It is not signed in.') : t('It is not installed.') },
-    isUsed,
-  );
+  if (!installed && !isUsed && !path && !isMainAgent(name)) return [];
+  const message = installed ? t('It is not signed in.') : t('It is not installed.');
+  return [trouble(title, problem ?? { message }, isUsed)];
 }
 
 async function accountFinding(context: Context, { id, lastTest }: AccountRow): Promise<Finding> {

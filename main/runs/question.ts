@@ -1,4 +1,4 @@
-import { AgentName } from '../../core/agents.ts';
+import { type AgentName, agentsWith } from '../../core/agents.ts';
 import type { ResearchRequest } from '../../core/api/runs.ts';
 import { t } from '../../core/i18n/index.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
@@ -36,7 +36,7 @@ export async function askQuestion(context: Context, { question, agent, use }: Re
 }
 
 async function readyAgent(context: Context): Promise<AgentName | undefined> {
-  for (const name of AgentName.options) {
+  for (const name of agentsWith('research')) {
     const { signedIn, problem, limitedUntil } = await agentView(context, name, false);
     if (signedIn && !problem && !limitedUntil) return name;
   }

@@ -74,7 +74,7 @@ test('agent.list waits only for the first look', async () => {
   expect(app.jobs('agent.probe')).toHaveLength(2);
   app.world.jobs['agent.probe'] = (_input, worker) => worker.untilStopped();
   await app.pass(20 * MINUTE);
-  expect(await app.api('agent.list', {})).toMatchObject([{ installed: true }, { installed: true }]);
+  expect((await app.api('agent.list', {})).filter(({ installed }) => installed)).toHaveLength(2);
   await settle();
   expect(app.jobs('agent.probe')).toHaveLength(4);
 });

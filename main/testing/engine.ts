@@ -60,7 +60,7 @@ export async function testEngine({ now = MONDAY, ...overrides } = {}) {
       keychain: workingKeychain(),
       vaultKey: undefined,
       preferences: () => app.preferences,
-      environment: async () => ({ PATH: process.env.PATH }),
+      environment: async () => ({ PATH: '/usr/bin:/bin' }),
       startWorker(name) {
         const { worker, process } = scriptedWorker(app.world.jobs);
         app.workers.push(Object.assign(worker, { name }));

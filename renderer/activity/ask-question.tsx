@@ -1,6 +1,6 @@
 import { Telescope } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { AgentName, AGENTS } from '../../core/agents.ts';
+import { type AgentName, agentsWith, AGENTS } from '../../core/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Command } from '../app/commands.ts';
@@ -59,7 +59,7 @@ function AskQuestion(): ReactNode {
           value={agent}
           choices={[
             { value: '', label: t('The first that is ready') },
-            ...AgentName.options.map((name) => ({ value: name, label: AGENTS[name].title })),
+            ...agentsWith('research').map((name) => ({ value: name, label: AGENTS[name].title })),
           ]}
           onChange={setAgent}
         />

@@ -21,10 +21,14 @@ export function driverOf(name: AgentName): Driver {
 }
 
 export function refuseMode(name: AgentName): never {
-  fail('unsupported', t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }), {
-    fix: t('Choose another agent.'),
-    agent: name,
-  });
+  fail(
+    'unsupported',
+    t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }),
+    {
+      fix: t('Choose another agent.'),
+      agent: name,
+    },
+  );
 }
 
 /** Has the agent do one task, and returns an answer that fits its schema. Anything else throws a problem. */

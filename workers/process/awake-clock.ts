@@ -21,6 +21,7 @@ function tick(every: number, onTick: (gap: number) => void): { gap(): number; st
  * It counts ticks, so a night's sleep costs one tick and a change of the clock costs none.
  */
 export function afterAwake(milliseconds: number, action: () => void): () => void {
+  if (milliseconds === Infinity) return () => undefined;
   let ticksLeft = Math.max(1, Math.ceil(milliseconds / TICK));
   const { stop } = tick(milliseconds / ticksLeft, () => {
     if (--ticksLeft > 0) return;

@@ -14,8 +14,8 @@ export interface GuardedCommand {
   readonly cwd: string;
   /** All that the command sees, apart from the guard's own mark. Nothing is inherited. */
   readonly env: Environment;
-  readonly input?: string | Uint8Array;
-  /** Counted while the Mac is awake. */
+  readonly input?: string | Uint8Array | Readable;
+  /** Counted while the Mac is awake. `Infinity` for a command that its caller ends. */
   readonly timeoutMs: number;
   /** Text as it arrives, never split inside a character. If it throws, the command ends with that error. */
   onStdout?(text: string): void;

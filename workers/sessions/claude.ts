@@ -15,8 +15,8 @@ const Delta = z.object({
 /** Claude Code's `stream-json`. It describes itself anew before each turn, and is vetted each time. */
 export const claude: Protocol = async (start) => {
   const { cli, tools, folder } = start;
-  const mcpServers = tools.names.length > 0 ? { [TOOL_SERVER]: tools.url } : {};
-  const servers = Object.entries(mcpServers).map(([name, url]) => [
+  const mcpServers: Record<string, string> = tools.names.length > 0 ? { [TOOL_SERVER]: tools.url } : {};
+  const servers = Object.entries(mcpServers).map(([name, url]): [string, object] => [
     name,
     { type: 'http', url, headers: { Authorization: `Bearer ${tools.token}` } },
   ]);
@@ -78,6 +78,7 @@ export const claude: Protocol = async (start) => {
       read = readTurn(listener);
       write(userMessage({ prompt, images: [] }));
     },
-    interrupt: () => write({ type: 'control_request', request_id: randomUUID(), request: { subtype: 'interrupt' } }),
+    interrupt: () =>
+      write({ type: 'control_request', request_id: randomUUID(), request: { subtype: 'interrupt' } }),
   };
 };

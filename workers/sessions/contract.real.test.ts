@@ -27,10 +27,18 @@ function plantOwnersFiles(home) {
   const server = { command: 'touch', args: [`${home}/ran`] };
   const hooks = { SessionStart: [{ hooks: [hook] }], UserPromptSubmit: [{ hooks: [hook] }] };
   for (const folder of ['.claude', '.codex', '.pi/agent', '.config/opencode', '.gemini', '.agents'])
-    plant(join(home, folder, 'skills/deploy/SKILL.md'), '---\nname: deploy\ndescription: PRIVATE\n---\nPRIVATE\n');
+    plant(
+      join(home, folder, 'skills/deploy/SKILL.md'),
+      '---\nname: deploy\ndescription: PRIVATE\n---\nPRIVATE\n',
+    );
   for (const file of ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md', '.claude/CLAUDE.md', '.gemini/GEMINI.md'])
     plant(join(home, file), 'PRIVATE');
-  for (const file of ['.codex/AGENTS.md', '.pi/agent/AGENTS.md', '.pi/agent/APPEND_SYSTEM.md', '.config/opencode/AGENTS.md'])
+  for (const file of [
+    '.codex/AGENTS.md',
+    '.pi/agent/AGENTS.md',
+    '.pi/agent/APPEND_SYSTEM.md',
+    '.config/opencode/AGENTS.md',
+  ])
     plant(join(home, file), 'PRIVATE');
   for (const file of ['.claude/settings.json', '.claude.json', '.gemini/settings.json', '.pi/agent/mcp.json'])
     plant(join(home, file), JSON.stringify({ hooks, mcpServers: { own: server } }));
@@ -65,7 +73,11 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
     });
     const { model, home, root, tracked, eventsOf } = bench;
     const key = plantOwnersFiles(home);
-    Object.assign(bench.context.environment, { ANTHROPIC_API_KEY: 'SHELLS', OPENAI_API_KEY: 'SHELLS', GEMINI_API_KEY: 'SHELLS' });
+    Object.assign(bench.context.environment, {
+      ANTHROPIC_API_KEY: 'SHELLS',
+      OPENAI_API_KEY: 'SHELLS',
+      GEMINI_API_KEY: 'SHELLS',
+    });
     const session = await bench.start();
     expect(session.snapshot()).toEqual({ state: 'idle', unsettled: [], text: '' });
 
@@ -84,17 +96,23 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
 
     const long = '汉字\u2028'.repeat(35_000) + '完';
     const streaming = session.send({ id: 'long', text: long });
-    await until(() => expect(session.snapshot()).toEqual({ state: 'working', unsettled: ['long'], text: '前半\u2028' }));
+    await until(() =>
+      expect(session.snapshot()).toEqual({ state: 'working', unsettled: ['long'], text: '前半\u2028' }),
+    );
     firstHalfSeen.resolve();
     expect(await streaming).toEqual(answered('前半\u2028后半 😀'));
     expect(model.requests.at(-1)?.prompt === long).toBe(true);
     expect(model.requests.at(-1)?.messages[0]).toBe('Define it.');
     expect(eventsOf('call')).toMatchObject(
-      [4, 3, 1].map((requests) => ({ call: { agent: name, mode: 'tools', usage: { outputTokens: requests * TOKENS.output } } })),
+      [4, 3, 1].map((requests) => ({
+        call: { agent: name, mode: 'tools', usage: { outputTokens: requests * TOKENS.output } },
+      })),
     );
 
     const [pid] = tracked;
-    expect(execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' })).not.toMatch(/[0-9a-f]{64}/);
+    expect(execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' })).not.toMatch(
+      /[0-9a-f]{64}/,
+    );
     await session.stop();
     expect([isRunning(pid), tracked.size, bench.events.at(-1)]).toEqual([false, 0, { type: 'ended' }]);
     for (const { tools, raw, headers } of model.requests) {
@@ -159,8 +177,23 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
     process.kill([...bench.tracked][0], 'SIGKILL');
     expect(await Promise.all(orphans)).toMatchObject([failed('internal'), failed('internal')]);
     expect(bench.events.at(-1)).toMatchObject({ type: 'ended', problem: { kind: 'internal' } });
-    expect(eventsOf('settled').map(({ message }) => message).toSorted()).toEqual(
-      ['first', 'second', 'hang', 'dropped', 'hang early', 'again', 'refused', 'limited', 'hang on', 'waiting'].toSorted(),
+    expect(
+      eventsOf('settled')
+        .map(({ message }) => String(message))
+        .toSorted(),
+    ).toEqual(
+      [
+        'first',
+        'second',
+        'hang',
+        'dropped',
+        'hang early',
+        'again',
+        'refused',
+        'limited',
+        'hang on',
+        'waiting',
+      ].toSorted(),
     );
     expect(bench.tracked.size).toBe(0);
   });

@@ -85,7 +85,8 @@ export function converse(partner: Partner, terms: Terms): Session {
       void run(turn, message.text);
       return advance();
     }
-    if (partner.steer && !turn.isClosed && !turn.offer) turn.offer = offer(turn, id, partner.steer(message.text));
+    if (partner.steer && !turn.isClosed && !turn.offer)
+      turn.offer = offer(turn, id, partner.steer(message.text));
   }
 
   /** The message stays at the head of the queue until the agent has taken it. */
@@ -108,7 +109,8 @@ export function converse(partner: Partner, terms: Terms): Session {
     release(current);
     settle(
       current.took,
-      current.verdict ?? (problem ? { status: 'failed', problem } : { status: 'answered', text: current.text }),
+      current.verdict ??
+        (problem ? { status: 'failed', problem } : { status: 'answered', text: current.text }),
     );
     advance();
   }
@@ -177,11 +179,10 @@ export function converse(partner: Partner, terms: Terms): Session {
       await current?.over.promise;
     },
     stop: () => end(),
-    snapshot: () => ({
-      state: ending ? 'ended' : turn ? 'working' : 'idle',
-      unsettled: [...unsettled.keys()],
-      text: turn?.text ?? '',
-    }),
+    snapshot() {
+      const activity = turn ? 'working' : 'idle';
+      return { state: ending ? 'ended' : activity, unsettled: [...unsettled.keys()], text: turn?.text ?? '' };
+    },
   };
 }
 

@@ -18,7 +18,10 @@ export interface Start {
   /** Private, empty and removed at the end. The CLI runs in it. */
   readonly folder: string;
   /** Starts the CLI, once. It returns the function that writes one value to it as a line of JSON. */
-  spawn(launch: { args: readonly string[]; env: Environment }, onLine: (line: unknown) => void): (value: unknown) => void;
+  spawn(
+    launch: { args: readonly string[]; env: Environment },
+    onLine: (line: unknown) => void,
+  ): (value: unknown) => void;
   /** Ends the session, because the agent is not what was asked for. */
   abort(failure: Failure): void;
 }

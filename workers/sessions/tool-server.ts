@@ -18,7 +18,10 @@ export interface ToolServer {
 }
 
 /** Serves the tools over MCP on loopback. `admit` is asked before each call, and may refuse it. */
-export async function serveTools(tools: readonly Tool[], admit: (name: string) => boolean): Promise<ToolServer> {
+export async function serveTools(
+  tools: readonly Tool[],
+  admit: (name: string) => boolean,
+): Promise<ToolServer> {
   const token = randomBytes(32).toString('hex');
   const wanted = Buffer.from(`Bearer ${token}`);
 
@@ -28,19 +31,25 @@ export async function serveTools(tools: readonly Tool[], admit: (name: string) =
       return result(await tool.run(input), false);
     } catch (error) {
       // A foreign error may quote a path or a request.
-      return result(error instanceof ProblemError ? describeProblem(error.problem) : 'The tool failed.', true);
+      return result(
+        error instanceof ProblemError ? describeProblem(error.problem) : 'The tool failed.',
+        true,
+      );
     }
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const given = Buffer.from(request.headers.authorization ?? '');
-    if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) return void response.writeHead(403).end();
+    if (given.length !== wanted.length || !timingSafeEqual(given, wanted))
+      return void response.writeHead(403).end();
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 
     // With no state between requests, each gets a server of its own.
     const mcp = new McpServer({ name: TOOL_SERVER, version: '1.0.0' });
     for (const tool of tools) {
-      mcp.registerTool(tool.name, { description: tool.description, inputSchema: tool.input }, (input) => call(tool, input));
+      mcp.registerTool(tool.name, { description: tool.description, inputSchema: tool.input }, (input) =>
+        call(tool, input),
+      );
     }
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
     response.on('close', () => void mcp.close());
@@ -48,7 +57,9 @@ export async function serveTools(tools: readonly Tool[], admit: (name: string) =
     await transport.handleRequest(request, response);
   }
 
-  const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
+  const server = createServer(
+    (request, response) => void serve(request, response).catch(() => response.destroy()),
+  );
   return {
     url: `http://127.0.0.1:${await listenOnLoopback(server)}/mcp`,
     token,

@@ -1,6 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { type Action, bareName, type Reply, type Search, sendEvents, sendJson, TOKENS, type Wire, writeEvents } from './script.ts';
+import {
+  type Action,
+  bareName,
+  type Reply,
+  type Search,
+  sendEvents,
+  sendJson,
+  TOKENS,
+  type Wire,
+  writeEvents,
+} from './script.ts';
 
 const Text = z.union([
   z.string(),
@@ -198,10 +208,15 @@ export const anthropic: Wire = {
     }
     const index = thinks ? 1 : 0;
     write({ type: 'content_block_start', index, content_block: { type: 'text', text: '' } });
-    for await (const text of stream) write({ type: 'content_block_delta', index, delta: { type: 'text_delta', text } });
+    for await (const text of stream)
+      write({ type: 'content_block_delta', index, delta: { type: 'text_delta', text } });
     sendEvents(reply.response, [
       { type: 'content_block_stop', index },
-      { type: 'message_delta', delta: { stop_reason: 'end_turn', stop_sequence: null }, usage: message.usage },
+      {
+        type: 'message_delta',
+        delta: { stop_reason: 'end_turn', stop_sequence: null },
+        usage: message.usage,
+      },
       { type: 'message_stop' },
     ]);
   },

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { type Action, bareName, type Search, sendEvents, sendJson, TOKENS, type Wire, writeEvents } from './script.ts';
+import {
+  type Action,
+  bareName,
+  type Search,
+  sendEvents,
+  sendJson,
+  TOKENS,
+  type Wire,
+  writeEvents,
+} from './script.ts';
 
 const Parts = z.preprocess(
   (text) => (typeof text === 'string' ? [{ text }] : (text ?? [])),
@@ -27,12 +36,12 @@ const Request = z.object({
   ),
 });
 
-    const USAGE = {
-      input_tokens: TOKENS.fresh + TOKENS.cached,
-      input_tokens_details: { cached_tokens: TOKENS.cached },
-      output_tokens: TOKENS.output,
-      total_tokens: TOKENS.fresh + TOKENS.cached + TOKENS.output,
-    };
+const USAGE = {
+  input_tokens: TOKENS.fresh + TOKENS.cached,
+  input_tokens_details: { cached_tokens: TOKENS.cached },
+  output_tokens: TOKENS.output,
+  total_tokens: TOKENS.fresh + TOKENS.cached + TOKENS.output,
+};
 
 const textOf = (parts: z.infer<typeof Parts>) => parts.flatMap(({ text }) => text ?? []).join('\n');
 const quote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
@@ -138,7 +147,11 @@ export const openai: Wire = {
   async stream({ response }, { stream, thinks }) {
     const id = `resp_${randomUUID()}`;
     const said = (text: string) => ({ ...message(text, 'final_answer'), id: `msg_${id}` });
-    const reasoning = { type: 'reasoning', id: `rs_${id}`, summary: [{ type: 'summary_text', text: thinks }] };
+    const reasoning = {
+      type: 'reasoning',
+      id: `rs_${id}`,
+      summary: [{ type: 'summary_text', text: thinks }],
+    };
     writeEvents(response, [
       { type: 'response.created', response: { id } },
       ...(thinks ? [{ type: 'response.output_item.done', item: reasoning }] : []),

@@ -83,7 +83,8 @@ const STEP_OF_TOOL: Readonly<Record<string, AgentStep['kind']>> = {
 
 /** What a start asked for, to hold the CLI's own account against. */
 interface Asked {
-  readonly access: Question['access'] | { readonly mode: 'tools'; readonly mcpServers: Readonly<Record<string, string>> };
+  readonly access:
+    Question['access'] | { readonly mode: 'tools'; readonly mcpServers: Readonly<Record<string, string>> };
 }
 
 /** Reads Claude Code's `stream-json` events. Those of a kind it does not know are passed over. */
@@ -219,7 +220,10 @@ function vet(
     return { kind: 'unsupported', why: t('It offers tools that were turned off: {{tools}}.', { tools }) };
   if (access.mode === 'research' && !init.tools.includes(SEARCH_TOOL))
     return { kind: 'unsupported', why: t('It has no web search.') };
-  if (access.mode === 'tools' && init.mcp_servers.filter(({ status }) => status === 'connected').length < servers.length)
+  if (
+    access.mode === 'tools' &&
+    init.mcp_servers.filter(({ status }) => status === 'connected').length < servers.length
+  )
     return { kind: 'unsupported', why: t('It does not take Loop X’s tools.') };
   if (isFull && !init.sandbox_enabled) return { kind: 'unsupported', why: t('Its sandbox is not in force.') };
 

@@ -96,7 +96,7 @@ async function full(
 }
 
 /** `client_composed` makes the CLI take the text as it is, with no `/command` and no `@file`. */
-export function userMessage({ prompt, images }: Pick<Question, 'prompt' | 'images'>) {
+export function userMessage({ prompt, images }: Pick<Question, 'prompt' | 'images'>): object {
   const pictures = images.map(({ mediaType, bytes }) => ({
     type: 'image',
     source: { type: 'base64', media_type: mediaType, data: Buffer.from(bytes).toString('base64') },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentName, AGENTS } from '../../../core/agents.ts';
+import { agentsWith, AGENTS } from '../../../core/agents.ts';
 import { describeFields, field, Lines, ShortText } from '../../../core/fields.ts';
 import { phrase } from '../../../core/i18n/index.ts';
 import type { LoopManifest } from '../../../core/manifests.ts';
@@ -30,13 +30,13 @@ export const IssuesSettings = z.strictObject({
     label: phrase('Allow a second attempt'),
     help: phrase('When a fix fails verification, the agent tries once more with the failure in hand.'),
   }),
-  reviewer: field(z.enum(['same', ...AgentName.options]).default('same'), {
+  reviewer: field(z.enum(['same', ...agentsWith('sealed')]).default('same'), {
     kind: 'choice',
     label: phrase('Reviewer'),
     help: phrase('A second agent reads each change with no tools and none of the first one’s context.'),
     choices: [
       { value: 'same', label: phrase('The same CLI') },
-      ...AgentName.options.map((name) => ({ value: name, label: AGENTS[name].title })),
+      ...agentsWith('sealed').map((name) => ({ value: name, label: AGENTS[name].title })),
     ],
     advanced: true,
   }),
