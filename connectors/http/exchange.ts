@@ -1,3 +1,4 @@
+import { addAbortSignal, Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { Attempt } from './routes.ts';
 
@@ -6,6 +7,8 @@ export interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Buffer;
+  /** In place of `body`, for a streamed request that succeeded. */
+  readonly stream?: Readable;
 }
 
 export interface Failure {
@@ -15,13 +18,15 @@ export interface Failure {
   readonly error?: Error;
 }
 
-interface Limits {
+export interface Limits {
   readonly timeout: number;
   readonly maxBytes: number;
   readonly signal: AbortSignal;
+  /** A 2xx body is passed on at its reader's pace. It may be of any size, and `timeout` limits only a silence. */
+  readonly streamed?: boolean;
 }
 
-/** One request and its whole answer: no retry and no redirect. */
+/** One request and its answer: no retry and no redirect. */
 export function exchange(dispatcher: Dispatcher, attempt: Attempt, limits: Limits): Promise<Reply | Failure> {
   const { url, method, headers, body } = attempt;
   const { promise, resolve } = Promise.withResolvers<Reply | Failure>();
@@ -29,12 +34,14 @@ export function exchange(dispatcher: Dispatcher, attempt: Attempt, limits: Limit
   let size = 0;
   let head = { status: 0, headers: {} };
   let started: Dispatcher.DispatchController | undefined;
+  let stream: Readable | undefined;
   let givenUp = false;
 
   function giveUp(cause: Failure['cause'], error?: Error): void {
     if (givenUp) return;
     givenUp = true;
     resolve({ cause, sent: started !== undefined, error });
+    stream?.destroy(error);
     started?.abort(new Error(cause));
   }
 
@@ -43,26 +50,41 @@ export function exchange(dispatcher: Dispatcher, attempt: Attempt, limits: Limit
   limits.signal.addEventListener('abort', onAbort);
   if (limits.signal.aborted) onAbort();
 
+  const bodyTimeout = limits.streamed ? limits.timeout : undefined;
   dispatcher.dispatch(
-    { origin: url.origin, path: url.pathname + url.search, method, headers: { ...headers }, body },
+    {
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: { ...headers },
+      body,
+      bodyTimeout,
+    },
     {
       // undici calls this once it is connected, just before it writes.
       onRequestStart(controller) {
         started = controller;
         if (givenUp) controller.abort(new Error('given up'));
       },
-      onResponseStart(_, status, received) {
+      onResponseStart(controller, status, received) {
         const entries = Object.entries(received).map(
           ([name, value]) => [name, [value].flat().join(', ')] as const,
         );
         head = { status, headers: Object.fromEntries(entries) };
+        if (givenUp || !limits.streamed || status < 200 || status >= 300) return;
+        stream = addAbortSignal(limits.signal, streamOf(controller));
+        resolve({ url, ...head, body: Buffer.alloc(0), stream });
       },
-      onResponseData(_, chunk) {
+      onResponseData(controller, chunk) {
+        if (stream) return stream.push(chunk) ? undefined : controller.pause();
         size += chunk.length;
         if (size > limits.maxBytes) giveUp('too-large');
         else chunks.push(chunk);
       },
-      onResponseEnd: () => resolve({ url, ...head, body: Buffer.concat(chunks) }),
+      onResponseEnd() {
+        stream?.push(null);
+        resolve({ url, ...head, body: Buffer.concat(chunks) });
+      },
       onResponseError: (_, error) => giveUp('network', error),
     },
   );
@@ -71,4 +93,16 @@ export function exchange(dispatcher: Dispatcher, attempt: Attempt, limits: Limit
     clearTimeout(timer);
     limits.signal.removeEventListener('abort', onAbort);
   });
+}
+
+function streamOf(controller: Dispatcher.DispatchController): Readable {
+  const stream = new Readable({
+    read: () => controller.resume(),
+    destroy(error, done) {
+      if (!stream.readableEnded) controller.abort(error ?? new Error('The reader left.'));
+      done(error);
+    },
+  });
+  // It may fail before its reader has begun, who then meets the error on the first read.
+  return stream.on('error', () => {});
 }

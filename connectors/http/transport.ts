@@ -8,7 +8,7 @@ import { ProblemError, type Problem } from '../../core/problem.ts';
 import { isLoopback } from '../../core/secret-fields.ts';
 import { clip, stripControls } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
-import { exchange, type Failure, type Reply } from './exchange.ts';
+import { exchange, type Failure, type Limits, type Reply } from './exchange.ts';
 import { chooseProxy, createDispatcher, privateAuthorities, type Network } from './network.ts';
 import {
   notTheService,
@@ -63,9 +63,13 @@ export interface Request {
 export interface Transport {
   /** Answers with a 2xx reply, or throws a problem. */
   send(request: Request): Promise<Reply>;
+  /** Reads a body of any size without holding it. One that breaks off throws, so it never passes for whole. */
+  stream(request: Pick<Request, 'url' | 'headers' | 'download'>): AsyncIterable<Uint8Array>;
   /** An error that names this account and its host, and holds no secret. */
   error(problem: Problem): ProblemError;
 }
+
+type Reading = Pick<Limits, 'maxBytes' | 'streamed'>;
 
 const TIMEOUT = 60 * SECOND;
 const MAX_BYTES = 20 * 2 ** 20;
@@ -89,9 +93,9 @@ export function createTransport(access: Access, service: Service): Transport {
   async function tryOnce(
     attempt: Attempt,
     proxy: string | undefined,
-    maxBytes: number,
+    reading: Reading,
   ): Promise<Reply | Failure> {
-    const limits = { signal, maxBytes, timeout: service.timeout ?? TIMEOUT };
+    const limits = { ...reading, signal, timeout: service.timeout ?? TIMEOUT };
     const connect = async (): Promise<Dispatcher> =>
       createDispatcher(attempt.url, proxy, await privateAuthorities(access.environment, service.certificate));
     if (attempt.method === 'GET') {
@@ -105,12 +109,12 @@ export function createTransport(access: Access, service: Service): Transport {
     return exchange(writer, attempt, limits).finally(() => writer.destroy());
   }
 
-  async function tryPatiently(attempt: Attempt, maxBytes: number, onlyReads: boolean): Promise<Reply> {
+  async function tryPatiently(attempt: Attempt, reading: Reading, onlyReads: boolean): Promise<Reply> {
     const writing = attempt.method !== 'GET' && !onlyReads;
     const proxy = await chooseProxy(attempt.url, access);
     for (let tries = 0; ; tries++) {
       signal.throwIfAborted();
-      const outcome = await tryOnce(attempt, proxy, maxBytes);
+      const outcome = await tryOnce(attempt, proxy, reading);
       if (writing && mayHaveLanded(outcome)) throw error(unconfirmed(base.host));
       const wait = waitBeforeRetry(outcome, BACK_OFF[tries]);
       if (wait !== undefined) {
@@ -142,17 +146,20 @@ export function createTransport(access: Access, service: Service): Transport {
     });
   }
 
-  async function send({
-    method = 'GET',
-    url,
-    headers: own,
-    form,
-    body = form?.toString(),
-    expected = [],
-    maxBytes = MAX_BYTES,
-    download = false,
-    onlyReads = false,
-  }: Request): Promise<Reply> {
+  async function follow(
+    {
+      method = 'GET',
+      url,
+      headers: own,
+      form,
+      body = form?.toString(),
+      expected = [],
+      maxBytes = MAX_BYTES,
+      download = false,
+      onlyReads = false,
+    }: Request,
+    streamed: boolean,
+  ): Promise<Reply> {
     const type = body === undefined ? undefined : { 'content-type': form ? FORM : 'application/json' };
     const headers = { 'user-agent': 'Loop-X', ...service.headers, ...own, ...type };
     let attempt: Attempt = { method, url: new URL(url), headers, body };
@@ -165,7 +172,7 @@ export function createTransport(access: Access, service: Service): Transport {
       });
     }
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      const reply = await tryPatiently(attempt, maxBytes, onlyReads);
+      const reply = await tryPatiently(attempt, { maxBytes, streamed }, onlyReads);
       if (reply.status < 300 || expected.includes(reply.status)) return reply;
       if (reply.status >= 400 || !reply.headers.location) {
         const said = clip(
@@ -182,7 +189,17 @@ export function createTransport(access: Access, service: Service): Transport {
     throw error(notTheService(base.host));
   }
 
-  return { send, error };
+  async function* stream({ url, headers, download }: Request): AsyncIterable<Uint8Array> {
+    const reply = await follow({ url, headers, download }, true);
+    try {
+      yield* reply.stream ?? [];
+    } catch {
+      signal.throwIfAborted();
+      throw error(problemOfFailure({ cause: 'network', sent: true }, reply.url.host, undefined));
+    }
+  }
+
+  return { send: (request) => follow(request, false), stream, error };
 }
 
 /** A gateway's 5xx says nothing of what the server behind it did, and 303 often follows a stored write. */

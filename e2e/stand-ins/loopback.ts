@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 
 export interface Exchange {
   readonly request: IncomingMessage;
@@ -18,6 +19,8 @@ interface Fault {
   readonly path?: string | RegExp;
   /** How many requests it meets. One, unless given. */
   readonly times?: number;
+  /** How many matching requests pass unharmed first. */
+  readonly after?: number;
   /** Seconds, for `rate-limit`. */
   readonly retryAfter?: number;
 }
@@ -26,6 +29,8 @@ export interface Reply {
   readonly status: number;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string | Uint8Array;
+  /** In place of `body`: pieces that are made as the client reads. One that throws cuts the connection. */
+  readonly stream?: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 }
 
 interface SeenRequest {
@@ -59,11 +64,11 @@ export async function serveOnLoopback(
   tls?: { key: string; cert: string },
 ): Promise<Loopback> {
   const requests: SeenRequest[] = [];
-  let faults: { fault: Fault; left: number }[] = [];
+  let faults: { fault: Fault; left: number; spared: number }[] = [];
 
   async function replyTo(exchange: Exchange): Promise<Reply | undefined> {
     const due = faults.find(({ fault, left }) => left > 0 && meets(fault, exchange));
-    if (!due) return answer(exchange);
+    if (!due || due.spared++ < (due.fault.after ?? 0)) return answer(exchange);
     due.left -= 1;
     switch (due.fault.kind) {
       case 'rate-limit':
@@ -93,7 +98,10 @@ export async function serveOnLoopback(
     const query = Object.fromEntries(url.searchParams);
     requests.push({ method, path: url.pathname, query, headers, body: body.toString() });
     const reply = await replyTo({ request, response, method, url, body });
-    if (reply) response.writeHead(reply.status, reply.headers).end(reply.body);
+    if (!reply) return;
+    response.writeHead(reply.status, reply.headers);
+    if (reply.stream) await pipeline(reply.stream, response).catch(() => response.destroy());
+    else response.end(reply.body);
   }
 
   const server = tls ? createSecureServer(tls) : createServer();
@@ -115,7 +123,7 @@ export async function serveOnLoopback(
   return {
     origin,
     requests,
-    fault: (fault) => void faults.push({ fault, left: fault.times ?? 1 }),
+    fault: (fault) => void faults.push({ fault, left: fault.times ?? 1, spared: 0 }),
     clearFaults: () => void (faults = []),
     goOffline: close,
     async comeBack() {
