@@ -24,6 +24,8 @@ export const Effect = z.discriminatedUnion('kind', [
     body: z.string(),
     /** For members only, because the agent read notes that are. */
     internal: z.boolean(),
+    /** A change that an earlier effect opens. Its link is not known until then, and is put above `body`. */
+    announces: z.strictObject({ account: z.string(), project: z.string(), branch: LoopBranch }).optional(),
   }),
   z.strictObject({
     kind: z.literal('issue.label'),
@@ -114,6 +116,10 @@ export const Precondition = z.discriminatedUnion('kind', [
     revision: z.string(),
     /** Whether the effects were worded for a confidential issue. */
     confidential: z.boolean().optional(),
+    /** Whether it was taken up for being assigned to the owner, which it must then still be. */
+    assigned: z.boolean().optional(),
+    /** Where its code is, when that is not the issue's own project. */
+    repository: z.object({ account: z.string(), project: z.string() }).optional(),
   }),
   /** It is still open, and `head` is still the tip of its branch. */
   z.object({
@@ -131,6 +137,13 @@ export const Precondition = z.discriminatedUnion('kind', [
   }),
 ]);
 export type Precondition = z.infer<typeof Precondition>;
+
+/** The accounts that are read to check it. */
+export function accountsBehind(precondition: Precondition | undefined): string[] {
+  if (!precondition) return [];
+  const repository = precondition.kind === 'issue-unchanged' ? precondition.repository : undefined;
+  return [precondition.account, ...(repository ? [repository.account] : [])];
+}
 
 /** Where a performed effect can be seen. */
 export const EffectResult = z.object({

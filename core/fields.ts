@@ -21,7 +21,7 @@ export const Field = z.object({
     'pasted-list',
     /** A map of strings, typed as NAME=value lines. */
     'variables',
-    /** A project's path, chosen from the account's list. */
+    /** A project's path, chosen from the lists of the accounts that have `capability`. */
     'project',
     /** Ids of accounts that have `capability`. */
     'accounts',
@@ -37,6 +37,8 @@ export const Field = z.object({
   default: z.unknown().optional(),
   choices: z.array(z.object({ value: z.string(), label: z.string() })).optional(),
   capability: Capability.optional(),
+  /** For a project: the setting beside it that names its account. */
+  accountKey: z.string().optional(),
   get fields() {
     return z.array(Field).optional();
   },

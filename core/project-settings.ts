@@ -20,13 +20,45 @@ const Author = ShortText.regex(/^$|^[^<>\n]+ <[^<>\s]+@[^<>\s]+>$/, {
 export const ProjectSettings = z.strictObject({
   project: field(ShortText.default(''), {
     kind: 'project',
+    capability: 'issues',
+    accountKey: 'account',
     label: phrase('Project'),
+    example: 'group/app',
+  }),
+  repository: field(ShortText.default(''), {
+    kind: 'project',
+    capability: 'code',
+    accountKey: 'repositoryAccount',
+    label: phrase('Repository'),
+    help: phrase('Where the code is, when that is not where the issues are.'),
     example: 'group/app',
   }),
   account: field(ShortText.default(''), {
     kind: 'text',
     label: phrase('Account'),
     help: phrase('Needed only when the loop uses several accounts.'),
+    advanced: true,
+  }),
+  repositoryAccount: field(ShortText.default(''), {
+    kind: 'text',
+    label: phrase('The repository’s account'),
+    help: phrase('Needed only when the loop uses several code hosts.'),
+    advanced: true,
+  }),
+  label: field(ShortText.default(''), {
+    kind: 'text',
+    label: phrase('Label for this repository'),
+    help: phrase(
+      'Only issues with it are worked here. It lets one tracker’s project serve several repositories.',
+    ),
+    advanced: true,
+  }),
+  sharePages: field(z.boolean().default(false), {
+    kind: 'switch',
+    label: phrase('Everyone here may read the linked pages'),
+    help: phrase(
+      'Otherwise work that drew on a linked page waits for you. Work that quotes one always does.',
+    ),
     advanced: true,
   }),
   setup: field(Command, { kind: 'command', label: phrase('Set-up command'), example: 'npm ci' }),

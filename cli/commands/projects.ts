@@ -4,6 +4,7 @@ import type { Api } from '../../core/api/index.ts';
 import { hasPassed } from '../../core/evidence.ts';
 import { describeFields } from '../../core/fields.ts';
 import { fail } from '../../core/problem.ts';
+import { accountsOfProject } from '../../core/project-accounts.ts';
 import { ProjectSettings } from '../../core/project-settings.ts';
 import { parseInput } from '../../core/protocol/rpc.ts';
 import { applySettings, type Assignment } from '../../core/settings-text.ts';
@@ -91,6 +92,11 @@ export function addProjectCommands(program: Command, { api, report, progress, te
     });
 }
 
+/** One tracker's project can serve several repositories, so a paired one goes by its repository. */
+function nameOf({ project, repository }: ProjectSettings): string {
+  return repository || project;
+}
+
 /** A loop's project with the account that serves it. The name may be left out when there is one. */
 async function findProject(
   api: Api,
@@ -101,16 +107,17 @@ async function findProject(
   const loop = await findLoop(api, loopId);
   const projects = parseInput(z.array(ProjectSettings).default([]), loop.settings.projects, 'projects');
   if (!name && projects.length > 1) {
-    const names = projects.map(({ project }) => project).join(', ');
+    const names = projects.map(nameOf).join(', ');
     fail('invalid', `${loopId} has several projects.`, { fix: `Name one of these: ${names}.` });
   }
   const saved = name
-    ? pick(projects, ({ project }) => project, { name, what: `project in ${loopId}`, otherwise: 'not-found' })
+    ? pick(projects, nameOf, { name, what: `project in ${loopId}`, otherwise: 'not-found' })
     : (projects[0] ?? {});
   const changed = applySettings(describeFields(ProjectSettings), saved, changes, absolutePath);
   const project = parseInput(ProjectSettings, changed);
-  const account = project.account || loop.use[0];
-  if (!account)
+  if (!project.account && loop.use.length === 0)
     fail('invalid', `${loopId} uses no account.`, { fix: 'Give it one with “loopx loop set --use”.' });
-  return { account, project };
+  const offers = (await api('account.list', {})).filter(({ id }) => loop.use.includes(id));
+  const accounts = accountsOfProject(project, offers);
+  return { account: accounts.account, project: { ...project, ...accounts } };
 }

@@ -32,6 +32,8 @@ export interface CodeHost {
   remote(project: string): Promise<GitRemote>;
   /** The changes that set out to resolve this issue. */
   changesFor(ref: IssueRef): Promise<Change[]>;
+  /** The open changes whose title cites an issue that is kept elsewhere, such as `ENG-7`. */
+  readonly changesCiting?: (project: string, reference: string) => Promise<Change[]>;
   /** The newest change from this branch, in any state. */
   changeFrom(project: string, branch: string): Promise<Change | undefined>;
   /** The change that an address names, if it is this account's. Absent where changes have no address. */

@@ -29,8 +29,12 @@ export function loopHandlers(context: Context): Handlers<typeof loopCalls> {
   // Looking the loop up also keeps a made-up id out of a file's path.
   const scopeOf = (loop: string | undefined): string | undefined =>
     loop === undefined ? undefined : loops.named(loop).id;
-  const grantOf = (account: string, registries: ProjectSettings['registries'] = []): Grant => ({
-    accounts: accountsNamed(ledger, [account, ...registries]),
+  const grantOf = (
+    account: string,
+    { repositoryAccount }: ProjectSettings,
+    registries: readonly string[] = [],
+  ): Grant => ({
+    accounts: accountsNamed(ledger, [account, repositoryAccount || account, ...registries]),
     effects: [],
   });
 
@@ -72,14 +76,14 @@ export function loopHandlers(context: Context): Handlers<typeof loopCalls> {
       runJob(context, {
         name: 'project.suggest',
         input,
-        grant: grantOf(input.account),
+        grant: grantOf(input.account, input.project),
         limitMs: FETCH_LIMIT,
       }),
     async 'project.test'(input) {
       const checks = await runJob(context, {
         name: 'project.test',
         input,
-        grant: grantOf(input.account, input.project.registries),
+        grant: grantOf(input.account, input.project, input.project.registries),
         limitMs: FETCH_LIMIT + MOST_COMMANDS * input.project.checkMinutes * MINUTE,
       });
       return { ok: checks.every(hasPassed), checks };

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { instant } from '../../core/basics.ts';
+import { nameCapabilities } from '../../core/capabilities/names.ts';
 import type { Digest } from '../../core/digest.ts';
-import type { Precondition, Proposal } from '../../core/effects.ts';
+import { accountsBehind, type Precondition, type Proposal } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { checkEffect, makeSafe, type Writer } from '../../core/policy.ts';
@@ -38,9 +39,9 @@ export function screenProposals(
   ) {
     fail('refused', t('The loop proposed too many writes for one item, or the same one twice.'));
   }
-  if (precondition && !loop.use.includes(precondition.account)) {
-    fail('refused', t('This job may not use the account “{{account}}”.', { account: precondition.account }));
-  }
+  const foreign = accountsBehind(precondition).find((account) => !loop.use.includes(account));
+  if (foreign !== undefined)
+    fail('refused', t('This job may not use the account “{{account}}”.', { account: foreign }));
   const screened = proposals.map(({ role, account, effect }) => {
     checkEffect(writerOf(context, loop), account, effect);
     return { role, account, ...makeSafe(effect, context.vault.known()) };
@@ -94,7 +95,10 @@ export function journalMessage(
   if (!connectorOf(ledger, account)?.effects.includes('message.send')) {
     fail(
       'invalid',
-      t('The account “{{id}}” does not offer “{{capability}}”.', { id: account, capability: 'notify' }),
+      t('The account “{{id}}” does not offer “{{capability}}”.', {
+        id: account,
+        capability: nameCapabilities('notify'),
+      }),
       {
         fix: t('Choose an account that does.'),
       },

@@ -1,4 +1,5 @@
 import { MINUTE } from '../../core/basics.ts';
+import { accountsBehind } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, isTransient, toProblem, Problem, type ProblemKind } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
@@ -34,7 +35,8 @@ export async function perform(
   const precondition = left.length === all.length ? batch.precondition : undefined;
   let outcome: Awaited<ReturnType<typeof perform>>;
   try {
-    const accounts = [...left, ...(precondition ? [precondition] : [])].map(({ account }) => account);
+    // Those of finished effects too: a comment looks up the change that it announces.
+    const accounts = [...all.map(({ account }) => account), ...accountsBehind(precondition)];
     for (const effect of left) ledger.effects.put({ ...effect, problem: undefined });
     outcome = await runJob(context, {
       name: 'effects.perform',

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AGENTS } from '../../core/agents.ts';
 import type { Settings } from '../../core/basics.ts';
+import { nameCapabilities } from '../../core/capabilities/names.ts';
 import type { Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
@@ -54,7 +55,9 @@ export function accountProblem(ledger: Ledger, loop: LoopConfig): Problem | unde
   return (
     unmet && {
       kind: 'invalid',
-      message: t('This loop needs an account that offers “{{capability}}”.', { capability: unmet }),
+      message: t('This loop needs an account that offers “{{capability}}”.', {
+        capability: nameCapabilities(unmet),
+      }),
       fix: t('Add one in Connectors and let the loop use it.'),
       path: 'use',
     }
@@ -71,7 +74,7 @@ export function wrongAccount(ledger: Ledger, uses: readonly AccountUse[]): Probl
     if (needs.length > 0 && !needs.some((need) => connector.capabilities.includes(need))) {
       const message = t('The account “{{id}}” does not offer “{{capability}}”.', {
         id,
-        capability: needs.join(', '),
+        capability: nameCapabilities(...needs),
       });
       return { kind: 'invalid', message, fix: t('Choose an account that does.'), path };
     }

@@ -26,7 +26,7 @@ test('a question runs while all is paused, tells no channel, and keeps its agent
 test('a question cannot use an account that does not search, and no loop can take its id', async () => {
   const app = await engineWithLoop();
   await expect(app.api('run.research', { question: 'Why?', agent: 'claude', use: ['code'] })).rejects.toThrow(
-    'does not offer “search”',
+    'does not offer “Web search”',
   );
   const settings = { topics: [{ name: 'Rust', notable: 'Releases.' }] };
   await expect(app.api('loop.add', { id: 'One-Off-Research', kind: 'topics', settings })).rejects.toThrow(

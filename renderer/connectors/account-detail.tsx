@@ -1,6 +1,7 @@
 import { LogIn, Pencil, PlugZap, Repeat, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AccountType, AccountView } from '../../core/api/accounts.ts';
+import { CAPABILITIES } from '../../core/capabilities/names.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import { useCommands } from '../app/commands.ts';
 import { api } from '../bridge/api.ts';
@@ -13,7 +14,7 @@ import { RowContent, RowLink } from '../components/row.tsx';
 import { useLoopTitle } from '../data/queries.ts';
 import { textOf } from '../forms/draft.ts';
 import { listed, moment } from '../words/format.ts';
-import { CAPABILITIES, type State } from '../words/states.ts';
+import type { State } from '../words/states.ts';
 import { AccountEditor } from './account-editor.tsx';
 import { AccountParts, partsOf, readParts } from './account-parts.tsx';
 import { TestResult } from './test-result.tsx';

@@ -1,6 +1,7 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { Button, ComboBox, Input, Label, ListBox, ListBoxItem, Popover } from 'react-aria-components';
+import type { Capability } from '../../core/capabilities/names.ts';
 import { t } from '../../core/i18n/index.ts';
 import { describeProblem } from '../../core/problem.ts';
 import type { SuggestedCommands } from '../../core/project-settings.ts';
@@ -12,6 +13,7 @@ import { withText, type Draft } from './draft.ts';
 import { useFieldError } from './form.tsx';
 import { Notes } from './inputs.tsx';
 import type { FieldProps } from './props.ts';
+import { useOffers } from './use-offers.ts';
 
 const useProjects = liveQuery(
   async ({ accounts, search }: { accounts: readonly string[]; search: string }) => {
@@ -24,8 +26,33 @@ const useProjects = liveQuery(
   { topics: [], keepPrevious: true },
 );
 
+/** A repository is asked for only where the issues may be somewhere else. */
+export function ProjectInput(props: FieldProps): ReactNode {
+  const { field, draft, accounts = [] } = props;
+  const offers = useOffers(accounts);
+  const offering = (wanted: Capability): string[] =>
+    offers.filter(({ capabilities }) => capabilities.includes(wanted)).map(({ id }) => id);
+  const hosts = offering('code');
+  const trackers = offering('issues');
+  const mayBePaired = trackers.some((id) => !hosts.includes(id));
+  const isRepository = field.capability === 'code';
+  if (isRepository && !mayBePaired && !draft.texts[field.key]) return null;
+  const needsNone = isRepository && hosts.includes(draft.texts.account ?? '');
+  return (
+    <Picker {...props} accounts={isRepository ? hosts : trackers} hosts={hosts} mayStayEmpty={needsNone} />
+  );
+}
+
+interface PickerProps extends FieldProps {
+  readonly accounts: readonly string[];
+  /** The accounts whose projects have code. */
+  readonly hosts: readonly string[];
+  readonly mayStayEmpty: boolean;
+}
+
 /** Picks a project from the accounts' lists, then fills in the commands that its repository suggests. */
-export function ProjectInput({ field, fields, draft, at, accounts = [], update }: FieldProps): ReactNode {
+function Picker({ field, fields, draft, at, accounts, hosts, mayStayEmpty, update }: PickerProps): ReactNode {
+  const accountKey = field.accountKey ?? 'account';
   const value = draft.texts[field.key] ?? '';
   const projects = useProjects({ accounts, search: useSettled(value.trim(), 300) });
   const error = useFieldError(`${at}.${field.key}`, value);
@@ -38,7 +65,8 @@ export function ProjectInput({ field, fields, draft, at, accounts = [], update }
 
   function choose(account: string, path: string): void {
     chosen.current = path;
-    update((now) => withText(withText(now, field.key, path), 'account', accounts.length > 1 ? account : ''));
+    update((now) => withText(withText(now, field.key, path), accountKey, accounts.length > 1 ? account : ''));
+    if (!hosts.includes(account)) return;
     void suggestion.run(async () => {
       const commands = await api('project.suggest', { account, project: { project: path } });
       if (chosen.current !== path) return commands;
@@ -51,13 +79,15 @@ export function ProjectInput({ field, fields, draft, at, accounts = [], update }
 
   /** A path that was typed or pasted counts as chosen once the owner moves on. */
   function adoptTyped(): void {
+    const likeliest = accounts.find((id) => hosts.includes(id) === value.includes('/')) ?? accounts[0];
     const account =
-      projects.data?.find(({ path }) => path === value)?.account ?? (draft.texts.account || accounts[0]);
+      projects.data?.find(({ path }) => path === value)?.account ?? (draft.texts[accountKey] || likeliest);
     if (account && value.trim() && value !== chosen.current) choose(account, value);
   }
 
   const only = projects.data?.length === 1 ? projects.data[0] : undefined;
-  const isBlank = !value && fields.every(({ key, kind }) => kind !== 'command' || !draft.texts[key]);
+  const isBlank =
+    !value && !mayStayEmpty && fields.every(({ key, kind }) => kind !== 'command' || !draft.texts[key]);
   const chooseOnly = useEffectEvent(
     () => only && isBlank && !chosen.current && choose(only.account, only.path),
   );

@@ -4,6 +4,9 @@ import type { CheckResult } from '../../core/evidence.ts';
 import type { Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, type Problem } from '../../core/problem.ts';
+import { accountsOfProject } from '../../core/project-accounts.ts';
+import { ProjectSettings } from '../../core/project-settings.ts';
+import { parseInput } from '../../core/protocol/rpc.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { Notice, ProblemNotice } from '../components/notice.tsx';
@@ -11,6 +14,7 @@ import { useTask } from '../data/use-task.ts';
 import { Checks } from '../work/checks.tsx';
 import { settingsOf, type Draft } from './draft.ts';
 import type { FieldsProps } from './props.ts';
+import { useOffers } from './use-offers.ts';
 
 interface Tested {
   readonly ok: boolean;
@@ -20,11 +24,13 @@ interface Tested {
 
 export function ProjectTest({ fields, draft, at, accounts = [] }: FieldsProps): ReactNode {
   const test = useTask<Tested>();
+  const offers = useOffers(accounts);
 
   async function runTest(): Promise<Tested> {
-    const account = draft.texts.account || accounts[0];
-    if (!account) fail('invalid', t('Choose an account first.'));
-    const result = await api('project.test', { account, project: settingsOf(fields, draft, at) });
+    if (offers.length === 0) fail('invalid', t('Choose an account first.'));
+    const project = settingsOf(fields, draft, at);
+    const named = accountsOfProject(parseInput(ProjectSettings, project), offers);
+    const result = await api('project.test', { account: named.account, project: { ...project, ...named } });
     return { ...result, tested: draft };
   }
 

@@ -88,7 +88,7 @@ export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopVie
 function requiringProjects(field: Field): Field {
   return {
     ...field,
-    required: field.required || field.kind === 'project',
+    required: field.required || (field.kind === 'project' && field.capability !== 'code'),
     fields: field.fields?.map(requiringProjects),
   };
 }

@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoopKind } from '../../core/api/loops.ts';
+import { CAPABILITIES } from '../../core/capabilities/names.ts';
 import { t } from '../../core/i18n/index.ts';
 import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
@@ -10,7 +11,6 @@ import { Chip } from '../components/layout.tsx';
 import { Logo } from '../components/logo.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { useAccounts, useLoopKinds } from '../data/queries.ts';
-import { CAPABILITIES } from '../words/states.ts';
 import { showLoopEditor } from './loop-editor.tsx';
 
 export function showLoopGallery(): void {

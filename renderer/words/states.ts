@@ -2,7 +2,6 @@ import type { LoopView } from '../../core/api/loops.ts';
 import type { ReviewCard } from '../../core/api/review.ts';
 import type { ItemView, RunSummary } from '../../core/api/runs.ts';
 import type { Finding } from '../../core/api/status.ts';
-import type { Capability } from '../../core/capabilities/names.ts';
 import type { EffectStatus, WritesMode } from '../../core/effects.ts';
 import type { CheckResult } from '../../core/evidence.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
@@ -97,23 +96,6 @@ export const WRITES: Record<WritesMode, { label: string; help: string }> = {
     label: phrase('Act'),
     help: phrase('Writes by itself once the work is verified. Anything risky still waits for you.'),
   },
-};
-
-export const CAPABILITIES: Record<Capability, string> = {
-  issues: phrase('Issues'),
-  code: phrase('Code'),
-  notify: phrase('Messages'),
-  changes: phrase('Merge requests'),
-  ci: phrase('CI'),
-  tags: phrase('Tags'),
-  todos: phrase('To-dos'),
-  pages: phrase('Pages'),
-  chat: phrase('Chat'),
-  registry: phrase('Packages'),
-  mail: phrase('Mail'),
-  calendar: phrase('Calendar'),
-  feeds: phrase('Feeds'),
-  search: phrase('Web search'),
 };
 
 export function runState({ status, outcomes }: RunSummary): State {

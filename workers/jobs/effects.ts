@@ -1,8 +1,9 @@
 import type { z } from 'zod';
-import type { EffectResult, Precondition } from '../../core/effects.ts';
+import type { EffectOf, EffectResult, Precondition } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, toProblem } from '../../core/problem.ts';
 import type { WorkerCalls } from '../../core/protocol/worker.ts';
+import { changeLink, changesForIssue } from '../runtime/issue-changes.ts';
 import { issueRevision } from '../runtime/issue-revision.ts';
 import type { Job } from '../runtime/job.ts';
 import { whyMailIsStale } from '../runtime/mail-thread.ts';
@@ -46,10 +47,23 @@ export async function lookUpEffect(job: Job, { key, account, effect }: Deed): Pr
 async function perform(job: Job, { key, account, effect }: Deed): Promise<EffectResult> {
   // Git does not pass through the HTTP layer, which checks the grant for every other write.
   if (!job.grant.effects.includes(effect.kind)) fail('refused', `This job may not perform ${effect.kind}.`);
-  if (effect.kind !== 'branch.push') return (await job.capability(account, 'writer')).perform(effect, key);
+  if (effect.kind !== 'branch.push') {
+    const complete = effect.kind === 'issue.comment' ? await withChangeLink(job, effect) : effect;
+    return (await job.capability(account, 'writer')).perform(complete, key);
+  }
   const repository = await repositoryOf(job, account, effect.project);
   await repository.push(effect.branch, effect.commit);
   return { reference: effect.branch };
+}
+
+async function withChangeLink(
+  job: Job,
+  { announces, ...comment }: EffectOf<'issue.comment'>,
+): Promise<EffectOf<'issue.comment'>> {
+  if (!announces) return comment;
+  const { account, project, branch } = announces;
+  const change = await (await job.capability(account, 'code')).changeFrom(project, branch);
+  return { ...comment, body: `${changeLink(change ?? { reference: branch })}\n\n${comment.body}` };
 }
 
 async function whyStale(job: Job, precondition: Precondition): Promise<string | undefined> {
@@ -63,7 +77,7 @@ async function whyStale(job: Job, precondition: Precondition): Promise<string | 
       ? undefined
       : t('Someone has pushed to {{change}} in the meantime.', { change: change.reference });
   }
-  const { account, project, revision } = precondition;
+  const { account, project, revision, repository } = precondition;
   const ref = { project, issue: precondition.issue };
   const tracker = await job.capability(account, 'issues');
   const issue = await tracker.issue(ref).catch((error: unknown) => {
@@ -77,7 +91,13 @@ async function whyStale(job: Job, precondition: Precondition): Promise<string | 
   if (issue.confidential && !precondition.confidential) {
     return t('The issue has been made confidential in the meantime.');
   }
-  const changes = (await (await job.connection(account)).code?.changesFor(ref)) ?? [];
+  if (precondition.assigned) {
+    const assigned = await tracker.assigned(await tracker.project(project));
+    if (!assigned.some((each) => each.issue === ref.issue))
+      return t('The issue has been taken off you in the meantime.');
+  }
+  const { code } = await job.connection(repository?.account ?? account);
+  const changes = code ? await changesForIssue(code, issue, repository?.project) : [];
   const theirs = changes.find(({ origin, state }) => origin === 'person' && state === 'open');
   return (
     theirs && t('Someone has opened {{change}} for the issue in the meantime.', { change: theirs.reference })

@@ -1,3 +1,4 @@
+import { nameCapabilities } from '../../core/capabilities/names.ts';
 import type { Connection, Grant } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
@@ -52,11 +53,22 @@ export function createJob(briefing: Briefing, host: Caller<HostCalls>, signal: A
     connection,
     async capability(id, name) {
       const member = (await connection(id))[name];
-      return member ?? fail('invalid', t('The account {{id}} does not offer “{{name}}”.', { id, name }));
+      return member ?? lacks(id, name);
     },
     async track(pid) {
       await host('process.started', { pid });
       return () => host('process.ended', { pid });
     },
   };
+}
+
+function lacks(id: string, name: Member): never {
+  const message =
+    name === 'writer'
+      ? t('The account “{{id}}” can only read.', { id })
+      : t('The account “{{id}}” does not offer “{{capability}}”.', {
+          id,
+          capability: nameCapabilities(name),
+        });
+  return fail('invalid', message, { fix: t('Choose another account.') });
 }

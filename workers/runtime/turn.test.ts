@@ -47,6 +47,13 @@ test('handled and skipped items take none of the limit, and the rest are counted
   expect(finished).toEqual(['c@r answered']);
 });
 
+test('an item that goes on waiting with no model call takes none of the limit', async () => {
+  const waits = async () => ({ outcome: 'waiting', summary: 'The branch is red.' });
+  const { finished, result } = turnOver([lead('a', waits), lead('b'), lead('c')], { limit: 1 });
+  expect(await result).toEqual({ problems: [], deferred: 1 });
+  expect(finished).toEqual(['a@r waiting', 'b@r answered']);
+});
+
 test('G12: a resumed run works only what is left of its limit', async () => {
   const { finished, result } = turnOver([lead('a'), lead('b'), lead('c')], { limit: 3, before: 2 });
   expect((await result).deferred).toBe(2);

@@ -2,7 +2,7 @@ import { isTransient, ProblemError, toProblem, type Problem } from '../../core/p
 import type { RunResult } from '../../core/protocol/worker.ts';
 import type { Item, ItemReport } from '../../core/runs.ts';
 import { createDesk } from './desk.ts';
-import type { Lead, Loop, Turn } from './loop.ts';
+import type { Desk, Lead, Loop, Turn } from './loop.ts';
 
 /** How one lead ended. `passed` took no work, so it does not count against the run's limit. */
 type Step = { readonly did: 'worked' | 'passed' | 'stopped'; readonly problem?: Problem };
@@ -62,13 +62,24 @@ async function follow(turn: Turn, lead: Lead): Promise<Step> {
   if (verdict !== 'work') return { did: verdict === 'stop' ? 'stopped' : 'passed' };
 
   let problem: Problem | undefined;
-  const report = await task.work(createDesk(turn, item.key)).catch((error: unknown): ItemReport => {
+  let hasAsked = false;
+  const plainDesk = createDesk(turn, item.key);
+  const desk: Desk = {
+    ...plainDesk,
+    ask(question) {
+      hasAsked = true;
+      return plainDesk.ask(question);
+    },
+  };
+  const report = await task.work(desk).catch((error: unknown): ItemReport => {
     problem = toProblem(turn.job.signal.aborted ? turn.job.signal.reason : error);
     const comesBack = isTransient(problem) || problem.kind === 'stopped';
     return { outcome: comesBack ? 'waiting' : 'failed', summary: problem.message, problem };
   });
   await host('item.finish', { item, report });
-  return { did: 'worked', problem };
+  // Items that only go on waiting, as for a red branch, would otherwise keep all others out for good.
+  const stillWaits = report.outcome === 'waiting' && !problem && !hasAsked;
+  return { did: stillWaits ? 'passed' : 'worked', problem };
 }
 
 /** The owner asked for this item by name, so having handled it before is no reason to pass. */

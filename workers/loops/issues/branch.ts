@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Change } from '../../../core/capabilities/code.ts';
-import type { Issue } from '../../../core/capabilities/issues.ts';
-import type { Target } from '../../runtime/projects.ts';
-import type { Case } from './case.ts';
+import type { Issue, IssueRef } from '../../../core/capabilities/issues.ts';
+import type { Item } from '../../../core/runs.ts';
+import type { OpenProject, Target } from '../../runtime/projects.ts';
 
 export interface Start {
   readonly branch: string;
@@ -13,13 +13,23 @@ export interface Start {
   readonly ended?: Change;
 }
 
+interface Subject {
+  readonly project: OpenProject;
+  readonly issue: Issue;
+  readonly item: Item;
+  readonly changes: readonly Change[];
+}
+
 /** An open change is extended from its present head, so whatever people pushed to it survives. */
-export async function chooseStart({ project, issue, item, changes }: Case, target: Target): Promise<Start> {
+export async function chooseStart(
+  { project, issue, item, changes }: Subject,
+  target: Target,
+): Promise<Start> {
   const known = [...changes];
-  const stem = branchName(issue, item.confidential);
+  const stem = project.isPaired ? ticketBranch(issue) : branchName(issue, item.confidential);
   let branch = stem;
   for (let suffix = 2; ; suffix++) {
-    const change = await project.codeHost.changeFrom(project.id, branch);
+    const change = await project.codeHost.changeFrom(project.code.id, branch);
     if (!change && !(await target.repository.head(branch))) break;
     if (change?.origin === 'loopx') known.push(change);
     branch = `${stem}-${suffix}`;
@@ -34,8 +44,21 @@ export async function chooseStart({ project, issue, item, changes }: Case, targe
 export function branchName({ issue, title }: Pick<Issue, 'issue' | 'title'>, confidential: boolean): string {
   if (/^\d+$/.test(issue)) return `loop/${issue}-${(!confidential && slug(title)) || 'issue'}`;
   // A file's name can give away as much as a title, and two names can share a slug.
-  const hash = createHash('sha256').update(issue).digest('hex').slice(0, 6);
-  return `loop/${(!confidential && slug(issue.replace(/\.md$/i, ''))) || 'issue'}-${hash}`;
+  return `loop/${(!confidential && slug(issue.replace(/\.md$/i, ''))) || 'issue'}-${shortHash(issue)}`;
+}
+
+/**
+ * For an issue that is kept elsewhere. The name is all that ties the change to it, so nothing that can be
+ * edited is part of it. A key such as ENG-7 is, since trackers link branches by it. A bare number is not,
+ * since it would pass for one of the code host's issues.
+ */
+export function ticketBranch({ project, issue }: IssueRef): string {
+  const name = /^[a-z]\w*-\d+$/i.test(issue) ? slug(issue) : 'issue';
+  return `loop/${name}-${shortHash(`${project}/${issue}`)}`;
+}
+
+function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 6);
 }
 
 function slug(text: string): string {

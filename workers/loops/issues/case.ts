@@ -2,9 +2,11 @@ import type { Change } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueComment, IssueRef } from '../../../core/capabilities/issues.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Item, Outcome } from '../../../core/runs.ts';
+import { changesForIssue } from '../../runtime/issue-changes.ts';
 import { issueRevision } from '../../runtime/issue-revision.ts';
 import type { Turn } from '../../runtime/loop.ts';
 import type { OpenProject } from '../../runtime/projects.ts';
+import { ticketBranch } from './branch.ts';
 import type { IssuesSettings } from './manifest.ts';
 
 interface Surroundings {
@@ -33,7 +35,7 @@ export async function openCase(
   const { turn, settings, project } = around;
   const issue = await project.tracker.issue(ref);
   if (!issue.open) return { skip: t('It is closed.') };
-  const changes = await project.codeHost.changesFor(ref);
+  const changes = await changesOf(project, issue);
   const theirs = changes.find(({ origin, state }) => origin === 'person' && state === 'open');
   if (theirs) return { skip: t('Someone’s {{change}} is open for it.', { change: theirs.reference }) };
 
@@ -45,6 +47,9 @@ export async function openCase(
   if (!turn.only) {
     const why = whyExcluded(issue, settings);
     if (why) return { skip: why };
+    const assigned = await project.tracker.assigned(project);
+    if (!isMeantFor(project, issue) || !assigned.some((each) => each.issue === issue.issue))
+      return { skip: t('It is no longer yours to work on here.') };
     // Another loop, or an earlier install, has had the last word; this ledger knows nothing of it.
     const lastWord = comments.findLast(({ origin }) => origin !== 'bot')?.origin;
     const isTaken = lastWord === 'loopx' || own.some(({ state }) => state !== 'closed');
@@ -58,12 +63,27 @@ export async function openCase(
   return { ...around, item, issue, comments, internal, changes: own, history };
 }
 
+async function changesOf({ codeHost, code, isPaired }: OpenProject, issue: Issue): Promise<Change[]> {
+  if (!isPaired) return changesForIssue(codeHost, issue);
+  const citing = await changesForIssue(codeHost, issue, code.id);
+  // Loop X knows its own by the branch, whatever has become of the title.
+  const own = await codeHost.changeFrom(code.id, ticketBranch(issue));
+  return [...(own ? [own] : []), ...citing.filter(({ origin }) => origin === 'person')];
+}
+
+export function isMeantFor({ settings }: OpenProject, issue: Issue): boolean {
+  return settings.label === '' || hasLabel(issue, settings.label);
+}
+
+function hasLabel({ labels }: Pick<Issue, 'labels'>, wanted: string): boolean {
+  return labels.some((label) => label.toLowerCase() === wanted.toLowerCase());
+}
+
 export function whyExcluded(
-  { labels }: Pick<Issue, 'labels'>,
+  issue: Pick<Issue, 'labels'>,
   { excludeLabels, onlyLabel }: Pick<IssuesSettings, 'excludeLabels' | 'onlyLabel'>,
 ): string | undefined {
-  const has = (wanted: string): boolean =>
-    labels.some((label) => label.toLowerCase() === wanted.toLowerCase());
+  const has = (wanted: string): boolean => hasLabel(issue, wanted);
   const excluded = excludeLabels.find(has);
   if (excluded) return t('It has the label {{label}}.', { label: excluded });
   if (onlyLabel && !has(onlyLabel)) return t('It lacks the label {{label}}.', { label: onlyLabel });

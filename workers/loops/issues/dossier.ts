@@ -1,5 +1,8 @@
 import type { Image, IssueComment } from '../../../core/capabilities/issues.ts';
+import type { Page } from '../../../core/capabilities/pages.ts';
 import { phrase, plural, t } from '../../../core/i18n/index.ts';
+import { linksIn } from '../../../core/text/links.ts';
+import { pagePart, readLinkedPages } from '../../runtime/linked-pages.ts';
 import type { Desk } from '../../runtime/loop.ts';
 import type { PromptPart } from '../../runtime/prompt.ts';
 import type { Case } from './case.ts';
@@ -14,6 +17,8 @@ export interface Dossier {
   /** What Loop X remembers. */
   readonly memory: readonly PromptPart[];
   readonly images: readonly Image[];
+  /** The linked pages that `thread` holds. */
+  readonly pages: readonly Page[];
 }
 
 export async function compileDossier(found: Case, desk: Desk): Promise<Dossier> {
@@ -46,6 +51,9 @@ export async function compileDossier(found: Case, desk: Desk): Promise<Dossier> 
   for (const name of skipped)
     withhold(name, t('Only the tracker’s own images are fetched, within a size limit.'));
 
+  const byPeople = comments.filter(({ origin }) => origin === 'person').map(({ body }) => body);
+  const { pages, gaps } = await readLinkedPages(turn, desk, linksIn([issue.body, ...byPeople].join('\n')));
+
   const lessons = await turn.job.host('lessons', { scope: lessonScope(found) });
   // Earlier replies are in the thread where the tracker keeps them, and may echo notes that are withheld now.
   const needsHistory = hidden === 0 && comments.every(({ origin }) => origin !== 'loopx');
@@ -60,17 +68,23 @@ export async function compileDossier(found: Case, desk: Desk): Promise<Dossier> 
         text: `${heading}\n\n${issue.body.slice(0, TEXT_LIMIT)}`,
       },
       ...partIfAny(phrase('comments, oldest first, one JSON object a line'), comments.map(commentAsLine)),
+      ...pages.map(pagePart),
+      ...partIfAny(
+        phrase('linked pages that could not be read'),
+        gaps.map(({ source }) => source),
+      ),
     ],
     memory: [
       ...partIfAny(phrase('lessons from earlier issues in this project'), lessons),
       ...partIfAny(phrase('earlier rounds on this issue'), rounds),
     ],
     images,
+    pages,
   };
 }
 
 export function lessonScope({ project }: Case): string {
-  return `${project.account}/${project.id}`;
+  return `${project.code.account}/${project.code.id}`;
 }
 
 function newestThatFit(comments: readonly IssueComment[]): IssueComment[] {

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import type { Issue } from '../../../core/capabilities/issues.ts';
 import { plural, t } from '../../../core/i18n/index.ts';
 import { fail, toProblem, type Problem } from '../../../core/problem.ts';
+import { accountsOfProject } from '../../../core/project-accounts.ts';
 import { ProjectSettings } from '../../../core/project-settings.ts';
+import { offersOf } from '../../runtime/accounts.ts';
 import { issueRevision } from '../../runtime/issue-revision.ts';
 import type { Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { openProject, type OpenProject } from '../../runtime/projects.ts';
-import { openCase, whyExcluded } from './case.ts';
+import { isMeantFor, openCase, whyExcluded } from './case.ts';
 import { IssuesSettings } from './manifest.ts';
 
 /** Each issue's revision at the version last seen, so an untouched issue costs no further request. */
@@ -20,11 +22,14 @@ export const loop: Loop = {
     const problems: Problem[] = [];
     for (const entry of entries) {
       try {
-        const project = await openProject(turn.job, accountOf(turn, entry), entry);
+        const accounts = accountsOfProject(entry, offersOf(turn));
+        const project = await openProject(turn.job, accounts.account, { ...entry, ...accounts });
         const found = turn.only
           ? await namedIssue(project, turn.only)
           : await assignedIssues(turn, settings, project);
-        leads.push(...found.map(({ issue, revision }) => leadOf(turn, settings, project, issue, revision)));
+        const own = found.map(({ issue, revision }) => leadOf(turn, settings, project, issue, revision));
+        // An issue that fits several repositories belongs to the first.
+        leads.push(...own.filter((lead) => !leads.some(({ key }) => key === lead.key)));
       } catch (error) {
         problems.push(toProblem(error));
       }
@@ -43,18 +48,11 @@ interface Sighted {
   readonly revision: string;
 }
 
-function accountOf({ loop: { use } }: Turn, entry: ProjectSettings): string {
-  const account = entry.account || (use.length === 1 ? use[0] : undefined);
-  if (account) return account;
-  return fail('invalid', t('The loop uses several accounts, and a project does not say which is its own.'), {
-    fix: t('Set each project’s account in the loop’s settings.'),
-  });
-}
-
 async function namedIssue(project: OpenProject, url: string): Promise<Sighted[]> {
   const ref = await project.tracker.locate(url);
   if (ref?.project !== project.id) return [];
   const issue = await project.tracker.issue(ref);
+  if (!isMeantFor(project, issue)) return [];
   return [{ issue, revision: issueRevision(issue, await project.tracker.comments(ref)) }];
 }
 
@@ -63,7 +61,7 @@ async function assignedIssues(
   settings: IssuesSettings,
   project: OpenProject,
 ): Promise<Sighted[]> {
-  const assigned = await project.tracker.assigned(project);
+  const assigned = (await project.tracker.assigned(project)).filter((issue) => isMeantFor(project, issue));
   turn.record({
     type: 'read',
     account: project.account,
@@ -77,7 +75,7 @@ async function assignedIssues(
     ),
   });
 
-  const memory = `seen/${project.account}/${project.id}`;
+  const memory = ['seen', project.account, project.id, project.settings.label].filter(Boolean).join('/');
   const seen = (await turn.recall(memory, Seen)) ?? {};
   const sighted: Sighted[] = [];
   for (const issue of assigned) {
@@ -105,8 +103,8 @@ function leadOf(
   issue: Issue,
   revision: string,
 ): Lead {
-  const source = `${project.account}/${project.id}`;
-  const key = `${source}#${issue.issue}`;
+  const source = `${project.code.account}/${project.code.id}`;
+  const key = `${project.account}/${project.id}#${issue.issue}`;
   return {
     key,
     revision,

@@ -53,6 +53,7 @@ export const issues: LoopManifest<typeof IssuesSettings> = {
   name: phrase('Assigned issues'),
   summary: phrase('Takes the issues assigned to you and fixes, answers or asks about each one.'),
   needs: ['issues', 'code'],
+  accepts: ['pages'],
   mode: 'full',
   effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open'],
   defaultSchedule: '0 10 * * 1-5',

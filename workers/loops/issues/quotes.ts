@@ -5,15 +5,25 @@ const SHORTEST = 8;
 
 /** Whether the lines that a diff adds repeat any of the texts, whatever their case, spacing or wrapping. */
 export function quotesAny(diff: string, texts: readonly string[]): boolean {
-  const added = lettersOf(
-    diff
-      .split('\n')
-      .filter((line) => line.startsWith('+'))
-      .join(''),
-  );
-  const passages = new Set(windows(added));
+  return repeatsAny(addedBy(diff), texts);
+}
+
+export function addedBy(diff: string): string {
+  return diff
+    .split('\n')
+    .filter((line) => line.startsWith('+'))
+    .join('');
+}
+
+/** What `known` says too is no quotation. */
+export function repeatsAny(words: string, texts: readonly string[], known = ''): boolean {
+  const said = lettersOf(words);
+  const open = lettersOf(known);
+  const passages = new Set(windows(said));
+  for (const passage of windows(open)) passages.delete(passage);
   return texts.map(lettersOf).some((text) => {
-    if (text.length < QUOTE_LENGTH) return text.length >= SHORTEST && added.includes(text);
+    if (text.length < QUOTE_LENGTH)
+      return text.length >= SHORTEST && said.includes(text) && !open.includes(text);
     return windows(text).some((passage) => passages.has(passage));
   });
 }

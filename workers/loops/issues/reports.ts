@@ -1,4 +1,4 @@
-import type { Effect, Proposal } from '../../../core/effects.ts';
+import type { Effect, EffectOf, Proposal } from '../../../core/effects.ts';
 import { hasPassed, type Evidence, type Hold } from '../../../core/evidence.ts';
 import { sentences, t } from '../../../core/i18n/index.ts';
 import type { ItemReport, Outcome } from '../../../core/runs.ts';
@@ -6,15 +6,21 @@ import { clip } from '../../../core/text/plain.ts';
 import type { Bench, Setback } from './agents.ts';
 import type { FixerAnswer } from './answers.ts';
 import { lessonScope } from './dossier.ts';
+import { pageHolds } from './page-holds.ts';
 import { quotesAny } from './quotes.ts';
-import { changeText, escalationText, followUpText, replyText } from './texts.ts';
+import { changeText, escalationText, followUpText, replyText, ticketText } from './texts.ts';
 
 // Every target below comes from the case. The model's answer supplies words and nothing else.
 
 export function reply(bench: Bench, answer: FixerAnswer): ItemReport {
   const proposals = [comment(bench, replyText(answer))];
   if (answer.outcome === 'escalated') proposals.push(needsHuman(bench));
-  return { ...report(bench, answer.outcome, answer.summary), proposals, lessons: lessons(bench, answer) };
+  return {
+    ...report(bench, answer.outcome, answer.summary),
+    proposals,
+    holds: pageHolds(bench, answer),
+    lessons: lessons(bench, answer),
+  };
 }
 
 export function escalation(bench: Bench, setback: Setback): ItemReport {
@@ -22,7 +28,7 @@ export function escalation(bench: Bench, setback: Setback): ItemReport {
     ...report(bench, 'escalated', whatFailed(setback)),
     proposals: [comment(bench, escalationText(setback)), needsHuman(bench)],
     evidence: setback.evidence,
-    holds: [...setback.holds],
+    holds: distinct([...setback.holds, ...pageHolds(bench, setback.answer, setback.evidence)]),
   };
 }
 
@@ -32,27 +38,38 @@ export function fix(
   evidence: Evidence,
   holds: readonly Hold[],
 ): ItemReport {
-  const { project, issue, start, target } = bench;
-  const branch = { project: project.id, branch: start.branch };
-  const announcement = start.open
-    ? comment(bench, followUpText(start.open, answer, evidence))
-    : propose(bench, 'change', {
-        kind: 'change.open',
-        ...branch,
-        ...changeText(bench, answer, evidence),
-        target: target.branch,
-        resolves: issue.issue,
-      });
+  const { project, start } = bench;
+  const branch = { project: project.code.id, branch: start.branch };
+  const push = propose(project.code, 'push', { kind: 'branch.push', ...branch, commit: evidence.commit });
+  const announcements = start.open
+    ? [comment(bench, followUpText(start.open, answer, evidence, project.isPaired))]
+    : newChange(bench, answer, evidence);
   return {
     ...report(bench, 'fixed', answer.summary),
-    proposals: [
-      propose(bench, 'push', { kind: 'branch.push', ...branch, commit: evidence.commit }),
-      announcement,
-    ],
+    proposals: [push, ...announcements],
     evidence,
-    holds: [...holds, ...holdsOfTheCase(bench, evidence)],
+    holds: distinct([...holds, ...holdsOfTheCase(bench, evidence), ...pageHolds(bench, answer, evidence)]),
     lessons: lessons(bench, answer),
   };
+}
+
+/** A code host ties a change to its own issue. An issue that is kept elsewhere is told in a comment. */
+function newChange(bench: Bench, answer: FixerAnswer, evidence: Evidence): Proposal[] {
+  const { project, issue, start, target } = bench;
+  const branch = { project: project.code.id, branch: start.branch };
+  const change = propose(project.code, 'change', {
+    kind: 'change.open',
+    ...branch,
+    ...changeText(bench, answer, evidence),
+    target: target.branch,
+    ...(!project.isPaired && { resolves: issue.issue }),
+  });
+  if (!project.isPaired) return [change];
+  return [change, comment(bench, ticketText(answer, evidence), { account: project.code.account, ...branch })];
+}
+
+function distinct(holds: readonly Hold[]): Hold[] {
+  return [...new Map(holds.map((hold) => [hold.message, hold])).values()];
 }
 
 /** The checks failed before the fix too, so their failing now says nothing about it. */
@@ -68,7 +85,7 @@ export function waitForGreenTarget(bench: Bench, evidence?: Evidence): ItemRepor
 }
 
 function report(bench: Bench, outcome: Outcome, summary: string): ItemReport {
-  const { project, issue, item, baseWasGreen } = bench;
+  const { turn, project, issue, item, baseWasGreen } = bench;
   return {
     outcome,
     summary: sentences(clip(summary, 300), !baseWasGreen && redTarget(bench)),
@@ -79,6 +96,8 @@ function report(bench: Bench, outcome: Outcome, summary: string): ItemReport {
       issue: issue.issue,
       revision: item.revision,
       confidential: item.confidential,
+      assigned: !turn.only,
+      ...(project.isPaired && { repository: { account: project.code.account, project: project.code.id } }),
     },
   };
 }
@@ -87,7 +106,7 @@ function redTarget({ project, start, target, redCommand = '' }: Bench): string {
   const branch = start.open?.branch ?? target.branch;
   return t('The checks already fail on {{branch}} in {{project}}: {{command}}', {
     branch,
-    project: project.path,
+    project: project.code.path,
     command: clip(redCommand, 100),
   });
 }
@@ -111,22 +130,29 @@ function holdsOfTheCase({ item, issue, comments, start }: Bench, { diff }: Evide
   return holds;
 }
 
-/** A lesson is shown with later, public issues, so a confidential one leaves none. */
+/** A lesson is shown with later, public issues, so a confidential one leaves none, nor one with linked pages. */
 function lessons(bench: Bench, { lesson }: FixerAnswer): ItemReport['lessons'] {
-  if (bench.item.confidential || !lesson.trim()) return [];
+  if (bench.item.confidential || bench.dossier.pages.length > 0 || !lesson.trim()) return [];
   return [{ scope: lessonScope(bench), text: clip(lesson.replace(/\s+/g, ' '), 400) }];
 }
 
-function comment(bench: Bench, body: string): Proposal {
+function comment(bench: Bench, body: string, announces?: EffectOf<'issue.comment'>['announces']): Proposal {
   const { project, issue } = bench.issue;
-  return propose(bench, 'comment', { kind: 'issue.comment', project, issue, body, internal: bench.internal });
+  return propose(bench.project, 'comment', {
+    kind: 'issue.comment',
+    project,
+    issue,
+    body,
+    internal: bench.internal,
+    ...(announces && { announces }),
+  });
 }
 
 function needsHuman(bench: Bench): Proposal {
   const { project, issue } = bench.issue;
-  return propose(bench, 'label', { kind: 'issue.label', project, issue, label: 'loop:needs-human' });
+  return propose(bench.project, 'label', { kind: 'issue.label', project, issue, label: 'loop:needs-human' });
 }
 
-function propose({ project }: Bench, role: string, effect: Effect): Proposal {
-  return { role, account: project.account, effect };
+function propose({ account }: { account: string }, role: string, effect: Effect): Proposal {
+  return { role, account, effect };
 }

@@ -3,6 +3,7 @@ import { hasPassed, type CheckResult, type Evidence } from '../../../core/eviden
 import { inertCommitMessage, inertLine, inertMarkdown } from '../../../core/text/inert.ts';
 import { clip } from '../../../core/text/plain.ts';
 import { redact } from '../../../core/text/secrets.ts';
+import { changeLink } from '../../runtime/issue-changes.ts';
 import type { Setback } from './agents.ts';
 import type { FixerAnswer } from './answers.ts';
 import type { Case } from './case.ts';
@@ -12,7 +13,7 @@ const PROSE_LIMIT = 12_000;
 const OUTPUT_LINES = 40;
 const OUTPUT_LIMIT = 4000;
 
-type Subject = Pick<Case, 'item'>;
+type Subject = Pick<Case, 'item' | 'project'>;
 
 export function replyText(answer: FixerAnswer): string {
   return signed(wordingFor(answer.language), [prose(answer.reply)]);
@@ -31,8 +32,28 @@ export function escalationText({ answer, evidence }: Setback): string {
   ]);
 }
 
-/** A merge request is public to the project, so for a confidential issue no model's word is in it. */
+/** For an issue that is kept elsewhere, it cites that issue and has no word that would close one. */
 export function changeText(
+  subject: Subject,
+  answer: FixerAnswer,
+  evidence: Evidence,
+): { title: string; body: string } {
+  const { title, body } = describeChange(subject, answer, evidence);
+  if (!subject.project.isPaired) return { title, body };
+  const { reference, url, confidential } = subject.item;
+  // An address can spell out the issue's title.
+  const citation = url && !confidential ? `[${reference}](${url})` : reference;
+  return { title: `${reference}: ${title}`, body: `${citation}\n\n${body}` };
+}
+
+/** What an issue that is kept elsewhere is told of its new change, below that change's link. */
+export function ticketText(answer: FixerAnswer, evidence: Evidence): string {
+  const words = wordingFor(answer.language);
+  return signed(words, progress(words, answer, evidence));
+}
+
+/** A merge request is public to the project, so for a confidential issue no model's word is in it. */
+function describeChange(
   { item }: Subject,
   answer: FixerAnswer,
   evidence: Evidence,
@@ -45,20 +66,26 @@ export function changeText(
   return { title: titleOf(answer), body: signed(words, [...story, proof]) };
 }
 
-export function followUpText(change: Change, answer: FixerAnswer, evidence: Evidence): string {
+export function followUpText(
+  change: Change,
+  answer: FixerAnswer,
+  evidence: Evidence,
+  isElsewhere: boolean,
+): string {
   const words = wordingFor(answer.language);
-  return signed(words, [
-    `${words.updated} ${change.reference}`,
+  const name = isElsewhere ? changeLink(change) : change.reference;
+  return signed(words, [`${words.updated} ${name}`, ...progress(words, answer, evidence)]);
+}
+
+function progress(words: Wording, answer: FixerAnswer, evidence: Evidence): string[] {
+  return [
     section(words.change, prose(answer.change)),
     section(words.evidence, evidenceLines(evidence, words, false)),
-  ]);
+  ];
 }
 
 /** A commit's message never passes the effects door, so it is made harmless here. */
-export function commitMessage(
-  { item, project }: Pick<Case, 'item' | 'project'>,
-  answer: FixerAnswer,
-): string {
+export function commitMessage({ item, project }: Subject, answer: FixerAnswer): string {
   const title = item.confidential ? wordingFor(answer.language).confidentialTitle : clip(answer.title, 120);
   const summary = item.confidential ? '' : clip(`${answer.cause}\n\n${answer.change}`, PROSE_LIMIT);
   const values: Record<string, string> = {

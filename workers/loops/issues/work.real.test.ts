@@ -41,6 +41,7 @@ function oneIssue(settings = {}) {
   const found = {
     turn: {
       agent: 'claude',
+      loop: { use: [] },
       job: { ...context, host: async () => [], capability: async () => codeHost },
       recall: async (name, schema) => schema.safeParse(notes.get(name)).data,
       remember: async (name, value) => void notes.set(name, value),
@@ -53,6 +54,7 @@ function oneIssue(settings = {}) {
       settings: ProjectSettings.parse({ test: RUN_TESTS, ...settings }),
       tracker: { issue: async () => issue, images: async () => ({ images: [], skipped: [] }) },
       codeHost,
+      code: { account: 'mine', id: 'app', path: 'app' },
     },
     item: { key: 'app#1', revision: 'r', reference: '#1', confidential: false },
     issue,

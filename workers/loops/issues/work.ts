@@ -11,6 +11,7 @@ import { chooseStart } from './branch.ts';
 import type { Case } from './case.ts';
 import { checkpointName, recallCheckpoint, resumedStart, type Checkpoint } from './checkpoint.ts';
 import { compileDossier } from './dossier.ts';
+import { pageHolds } from './page-holds.ts';
 import { escalation, fix, reply, waitForGreenTarget } from './reports.ts';
 import { commitMessage } from './texts.ts';
 
@@ -96,7 +97,15 @@ async function commit(bench: Bench, answer: FixerAnswer, attempt: number): Promi
   const { turn, project, item, start, workspace } = bench;
   const candidate = await workspace.commit(commitMessage(bench, answer), await project.codeHost.author());
   if (!candidate) return undefined;
-  const checkpoint = { revision: item.revision, base: start.base, attempt, answer, candidate };
+  // Kept with the commit, since the pages may be out of reach when the work resumes.
+  const holds = [...candidate.holds, ...pageHolds(bench, answer, candidate)];
+  const checkpoint = {
+    revision: item.revision,
+    base: start.base,
+    attempt,
+    answer,
+    candidate: { ...candidate, holds },
+  };
   await turn.remember(checkpointName(bench), checkpoint);
   return checkpoint;
 }
@@ -130,7 +139,7 @@ async function requireSetUp(found: Case, baseChecks: readonly CheckResult[]): Pr
   const failed = baseChecks.find((check) => check.name === 'setup' && !hasPassed(check));
   if (!failed) return;
   await requireNetwork(found);
-  const values = { project: found.project.path, command: failed.command };
+  const values = { project: found.project.code.path, command: failed.command };
   fail('project', t('Set-up failed in {{project}}: {{command}}', values), {
     fix: t('Read its output in Activity, mend the project’s settings, and choose Test project.'),
   });

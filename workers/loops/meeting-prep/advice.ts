@@ -3,6 +3,7 @@ import { instant, MINUTE } from '../../../core/basics.ts';
 import { languageName, phrase, t } from '../../../core/i18n/index.ts';
 import { LONGEST_FOLLOW_UP, type Notebook } from '../../../core/loops/meeting-prep.ts';
 import { clip } from '../../../core/text/plain.ts';
+import { pagePart } from '../../runtime/linked-pages.ts';
 import type { PromptPart } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
 import { keepOnlyOffered } from './links.ts';
@@ -54,13 +55,14 @@ function partsOf({ meeting, own, turn }: Occasion, findings: Findings, notebook:
     '',
     meeting.description,
   ];
-  const { work, mail, last, gaps, offered } = findings;
+  const { work, pages, mail, last, gaps, offered } = findings;
   return [
     { what: phrase('invitation'), text: clip(invitation.join('\n'), LONGEST_INVITATION) },
     ...work.map(({ reference, title, state, url, background }) => ({
       what: reference,
       text: [title, state, url, background].filter(Boolean).join('\n'),
     })),
+    ...pages.map(pagePart),
     {
       what: phrase('recent mail'),
       text: mail

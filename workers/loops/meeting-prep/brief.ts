@@ -2,8 +2,9 @@ import type { Digest, DigestLine } from '../../../core/digest.ts';
 import { plural, t } from '../../../core/i18n/index.ts';
 import type { Notebook } from '../../../core/loops/meeting-prep.ts';
 import { describeProblem } from '../../../core/problem.ts';
+import { linksIn } from '../../../core/text/links.ts';
 import type { Advice } from './advice.ts';
-import { keepOffered, linksIn, unwrapped } from './links.ts';
+import { keepOffered, unwrapped } from './links.ts';
 import { othersIn } from './people.ts';
 import type { Findings, Occasion } from './prepare.ts';
 import { day, dayAndTime, listOf, clippedLine, timeSpan, titleOf } from './words.ts';
@@ -17,7 +18,7 @@ const BULLET = /^\s*[-*•·]\s+/;
 /** The whole brief. Only the summary and the points are the agent's, so it stands without them. */
 export function writeBrief(
   occasion: Occasion,
-  { work, mail, last, gaps, offered }: Findings,
+  { work, pages, mail, last, gaps, offered }: Findings,
   notebook: Notebook,
   advice: Advice | undefined,
 ): Digest {
@@ -35,6 +36,7 @@ export function writeBrief(
         url,
       })),
     ],
+    [t('Linked pages'), pages.map(({ title, url }) => ({ text: quote(title, 200) || url, url }))],
     [
       t('Recent mail'),
       mail.map(({ subject, sender, receivedAt, url }) => ({

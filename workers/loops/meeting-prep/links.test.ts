@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { keepOnlyOffered, linksIn, unwrapped } from './links.ts';
+import { linksIn } from '../../../core/text/links.ts';
+import { keepOnlyOffered, unwrapped } from './links.ts';
 
 const OFFERED = 'https://code.example/team/app/-/issues/7';
 const kept = (text) => keepOnlyOffered(text, new Set([OFFERED]));

@@ -1,22 +1,17 @@
 import { t } from '../../../core/i18n/index.ts';
+import { ADDRESS_CHARACTER, linksIn, WEB_ADDRESS, withoutPunctuation } from '../../../core/text/links.ts';
 
-/** An address ends at a space, a quote, an angle or square bracket, or full-width punctuation. */
-const REST = /[^\s<>"`[\]|\u3000-\u303f\uff00-\uff65“”]/.source;
-const WEB_ADDRESS = new RegExp(`https?://${REST}+`, 'gi');
 const SCHEME = /[a-z][a-z0-9+.-]{0,30}:\/\/|\b(?:mailto|tel|sms|javascript|data):/.source;
 const HOST = /(?:[\p{L}\p{N}-]{1,63}\.){1,8}[a-z]{2,24}|(?:\d{1,3}\.){3}\d{1,3}/u.source;
 /** All that a chat or a mail program may turn into a link. */
-const LINK_LIKE = new RegExp(`(?:${SCHEME}|\\bwww\\.|(?:${HOST})(?::\\d+)?[/?](?=\\w))${REST}+`, 'giu');
+const LINK_LIKE = new RegExp(
+  `(?:${SCHEME}|\\bwww\\.|(?:${HOST})(?::\\d+)?[/?](?=\\w))${ADDRESS_CHARACTER}+`,
+  'giu',
+);
 const MARKDOWN_LINK = /!?\[([^\]\n]{0,300})\]\(([^\s)]{1,2000})\)/g;
 /** The dot of a bare name such as `example.com`. */
 const DOT_IN_A_NAME = /(?<=[\p{L}\p{N}])\.(?=[a-z]{2})/giu;
 const WORD_JOINER = '\u2060';
-
-/** The web addresses in a text, each once, without the punctuation that follows them. */
-export function linksIn(text: string): string[] {
-  const links = (text.match(WEB_ADDRESS) ?? []).map(withoutPunctuation);
-  return [...new Set(links)].filter((link) => URL.canParse(link));
-}
 
 /** Where a link leads once the redirect that Outlook or Google put around it is taken off. */
 export function unwrapped(link: string): string {
@@ -41,11 +36,4 @@ export function keepOnlyOffered(text: string, offered: ReadonlySet<string>): str
     .split(new RegExp(`(${WEB_ADDRESS.source})`, 'i'))
     .map((part, at) => (at % 2 === 1 ? part : part.replace(DOT_IN_A_NAME, `.${WORD_JOINER}`)))
     .join('');
-}
-
-function withoutPunctuation(found: string): string {
-  let end = found.length;
-  let unopened = found.split(')').length - found.split('(').length;
-  while (/[.,;:!?'*’]/.test(found.charAt(end - 1)) || (found[end - 1] === ')' && unopened-- > 0)) end--;
-  return found.slice(0, end);
 }

@@ -25,7 +25,7 @@ export const meetingPrep: LoopManifest<typeof MeetingSettings> = {
   name: phrase('Meeting briefs'),
   summary: phrase('Before each meeting, sends its agenda, the state of the linked work and the recent mail.'),
   needs: ['calendar'],
-  accepts: ['mail', 'issues', 'code'],
+  accepts: ['mail', 'issues', 'code', 'pages'],
   mode: 'sealed',
   effects: [],
   polls: true,

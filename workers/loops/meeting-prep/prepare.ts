@@ -1,18 +1,22 @@
 import { AGENTS } from '../../../core/agents.ts';
+import type { Page } from '../../../core/capabilities/pages.ts';
+import { t } from '../../../core/i18n/index.ts';
 import type { MeetingDetail } from '../../../core/loops/meeting-prep.ts';
 import { toProblem } from '../../../core/problem.ts';
 import type { ItemReport } from '../../../core/runs.ts';
+import { linksIn } from '../../../core/text/links.ts';
+import { readLinkedPages, type LinkedPages } from '../../runtime/linked-pages.ts';
 import type { Desk, Turn } from '../../runtime/loop.ts';
 import { askForAdvice } from './advice.ts';
 import { writeBrief } from './brief.ts';
 import type { Meeting } from './diary.ts';
 import { readLinkedWork, type LinkedWork } from './linked-work.ts';
-import { linksIn, unwrapped } from './links.ts';
+import { unwrapped } from './links.ts';
 import type { MeetingSettings } from './manifest.ts';
 import { afterBrief, historyNote, lastSummary, notebookOf, recallSeries, type Summary } from './notebook.ts';
 import type { Own } from './people.ts';
 import { readRecentMail, type MailLine } from './recent-mail.ts';
-import type { Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from './sources.ts';
 
 const MOST_OFFERED = 80;
 
@@ -29,6 +33,7 @@ export interface Occasion {
 
 export interface Findings {
   readonly work: readonly LinkedWork[];
+  readonly pages: readonly Page[];
   readonly mail: readonly MailLine[];
   readonly last: Summary | undefined;
   readonly gaps: readonly Gap[];
@@ -65,11 +70,24 @@ export async function prepare(occasion: Occasion): Promise<ItemReport> {
 async function gather(occasion: Occasion, notes: string, last: Summary | undefined): Promise<Findings> {
   const { title, description, location, joinUrl, url } = occasion.meeting;
   const invited = [...new Set(linksIn([title, location, description, url].join('\n')).map(unwrapped))];
-  const [{ work, gaps: workGaps }, { mail, gaps: mailGaps }] = await Promise.all([
+  const [{ work, gaps: workGaps }, { mail, gaps: mailGaps }, { pages, gaps: pageGaps }] = await Promise.all([
     readLinkedWork(occasion, invited),
     readRecentMail(occasion),
+    readPagesInTime(occasion, invited),
   ]);
-  const links = [...work.map((each) => each.url), joinUrl, ...linksIn(notes), ...invited];
+  const links = [...[...work, ...pages].map((each) => each.url), joinUrl, ...linksIn(notes), ...invited];
   const offered = new Set(links.filter((link) => link !== undefined).slice(0, MOST_OFFERED));
-  return { work, mail, last, offered, gaps: [...occasion.gaps, ...workGaps, ...mailGaps] };
+  return {
+    work,
+    pages,
+    mail,
+    last,
+    offered,
+    gaps: [...occasion.gaps, ...workGaps, ...pageGaps, ...mailGaps],
+  };
+}
+
+async function readPagesInTime({ turn, desk }: Occasion, links: readonly string[]): Promise<LinkedPages> {
+  const reading = await tryToRead(turn, t('Linked pages'), () => readLinkedPages(turn, desk, links));
+  return isGap(reading) ? { pages: [], gaps: [reading] } : reading.value;
 }
