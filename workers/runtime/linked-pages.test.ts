@@ -30,7 +30,10 @@ test('a page that no account can read is named, and stops nothing', async () => 
 });
 
 test('pages are limited in number and size, and the receipt says so', async () => {
-  const { pages, events } = await read({ work: async (url) => page(url, 'x'.repeat(50_000)) }, 'abcdefg'.split(''));
+  const { pages, events } = await read(
+    { work: async (url) => page(url, 'x'.repeat(50_000)) },
+    'abcdefg'.split(''),
+  );
   expect(pages.map(({ text, isCut }) => [text.length, isCut])).toEqual(Array(5).fill([20_000, true]));
   expect(events.at(-1)).toMatchObject({ type: 'withheld', why: expect.stringContaining('5') });
 });
