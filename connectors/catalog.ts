@@ -14,6 +14,7 @@ import { outlook } from './outlook/manifest.ts';
 import { registry } from './registry/manifest.ts';
 import { rss } from './rss/manifest.ts';
 import { searxng } from './searxng/manifest.ts';
+import { slackBot } from './slack-bot/manifest.ts';
 import { slackWebhook } from './slack-webhook/manifest.ts';
 import { tavily } from './tavily/manifest.ts';
 import { teams } from './teams/manifest.ts';
@@ -44,4 +45,5 @@ export const CONNECTORS: readonly ConnectorManifest[] = [
   tavily,
   searxng,
   rss,
+  slackBot,
 ];

@@ -25,11 +25,15 @@ export interface ConnectorManifest<Settings extends z.ZodObject = z.ZodObject> {
     readonly label: string;
     /** An optional second value, such as a signing key. It travels after the first, on a line of its own. */
     readonly secondLabel?: string;
+    /** For a second value that is no signing key. */
+    readonly secondHelp?: string;
     /** Cleans up what was pasted, or says what is wrong with it without repeating it. */
     readonly schema: z.ZodType<string>;
   };
   /** The steps behind "Where do I get this?". */
   readonly guide: readonly string[];
+  /** A text that the guide has the owner paste into the service. */
+  readonly template?: { readonly label: string; readonly text: string };
   readonly routes: readonly Route[];
   readonly effects: readonly EffectKind[];
   /** What keeps the account from doing more: the service's own permissions, or Loop X's list of requests. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WebAddress } from './fields.ts';
 import { t } from './i18n/index.ts';
 
 /** An access token as people paste it: with spaces, quotes or `Bearer` around it. */
@@ -23,6 +24,11 @@ export const SecretAddress = z
   .refine((text) => /^https:/i.test(text) || isLoopback(new URL(text)), {
     error: () => t('The address must start with https://, because it is a secret.'),
   });
+
+/** Where an account's key or token is sent. */
+export const ApiAddress = WebAddress.refine((url) => url.startsWith('https:') || isLoopback(new URL(url)), {
+  error: () => t('The address must start with https://, because your key is sent to it.'),
+});
 
 /** A private certificate authority in PEM form, or nothing. */
 export const Certificate = z

@@ -13,6 +13,8 @@ export interface Attempt {
   readonly headers: Readonly<Record<string, string>>;
   /** JSON text, or a form if the content type says so, exactly as it will be sent. */
   readonly body?: string;
+  /** What a multipart body was made from. */
+  readonly parts?: FormData;
 }
 
 export const FORM = 'application/x-www-form-urlencoded';
@@ -40,16 +42,17 @@ export function isPermitted({ base, routes, effects }: Permit, attempt: Attempt)
       (route.access === 'read' || effects.includes(route.access)) &&
       matches(route.path, path, reading) &&
       (route.body
-        ? body !== undefined && route.body.safeParse(fieldsIn(body, headers)).success
+        ? body !== undefined && route.body.safeParse(fieldsIn(body, attempt)).success
         : body === undefined),
   );
 }
 
 /** A form that repeats a name fits no schema, because servers differ on which of its values counts. */
-function fieldsIn(body: string, headers: Attempt['headers']): unknown {
-  if (headers['content-type'] !== FORM) return JSON.parse(body);
-  const form = new URLSearchParams(body);
-  return new Set(form.keys()).size === form.size ? Object.fromEntries(form) : undefined;
+function fieldsIn(body: string, { headers, parts }: Attempt): unknown {
+  if (!parts && headers['content-type'] !== FORM) return JSON.parse(body);
+  const entries = [...(parts ?? new URLSearchParams(body))];
+  const fields = Object.fromEntries(entries);
+  return Object.keys(fields).length === entries.length ? fields : undefined;
 }
 
 function matches(pattern: string, path: string, reading: boolean): boolean {

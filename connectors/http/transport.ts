@@ -49,8 +49,8 @@ export interface Request {
   readonly headers?: Readonly<Record<string, string>>;
   /** JSON text. */
   readonly body?: string;
-  /** In place of `body`. */
-  readonly form?: URLSearchParams;
+  /** In place of `body`. The files of a `FormData` must be text. */
+  readonly form?: URLSearchParams | FormData;
   /** Error statuses whose replies the caller reads for itself. */
   readonly expected?: readonly number[];
   readonly maxBytes?: number;
@@ -152,7 +152,7 @@ export function createTransport(access: Access, service: Service): Transport {
       url,
       headers: own,
       form,
-      body = form?.toString(),
+      body: json,
       expected = [],
       maxBytes = MAX_BYTES,
       download = false,
@@ -160,9 +160,14 @@ export function createTransport(access: Access, service: Service): Transport {
     }: Request,
     streamed: boolean,
   ): Promise<Reply> {
-    const type = body === undefined ? undefined : { 'content-type': form ? FORM : 'application/json' };
-    const headers = { 'user-agent': 'Loop-X', ...service.headers, ...own, ...type };
-    let attempt: Attempt = { method, url: new URL(url), headers, body };
+    const { type, ...content } = await encode(form ?? json);
+    const headers = {
+      'user-agent': 'Loop-X',
+      ...service.headers,
+      ...own,
+      ...(type && { 'content-type': type }),
+    };
+    let attempt: Attempt = { method, url: new URL(url), headers, ...content };
     if (!isPermitted({ ...access, base }, attempt)) {
       const request =
         `${method} ${attempt.url.pathname.replace(base.pathname.replace(/\/$/, ''), '')}`.trim();
@@ -200,6 +205,16 @@ export function createTransport(access: Access, service: Service): Transport {
   }
 
   return { send: (request) => follow(request, false), stream, error };
+}
+
+async function encode(
+  content: Request['body'] | Request['form'],
+): Promise<Pick<Attempt, 'body' | 'parts'> & { type?: string }> {
+  if (content === undefined) return {};
+  if (typeof content === 'string') return { type: 'application/json', body: content };
+  if (content instanceof URLSearchParams) return { type: FORM, body: content.toString() };
+  const multipart = new Response(content);
+  return { type: multipart.headers.get('content-type') ?? '', body: await multipart.text(), parts: content };
 }
 
 /** A gateway's 5xx says nothing of what the server behind it did, and 303 often follows a stored write. */

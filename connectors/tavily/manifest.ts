@@ -1,12 +1,8 @@
 import { z } from 'zod';
-import { field, WebAddress } from '../../core/fields.ts';
-import { phrase, t } from '../../core/i18n/index.ts';
+import { field } from '../../core/fields.ts';
+import { phrase } from '../../core/i18n/index.ts';
 import type { ConnectorManifest } from '../../core/manifests.ts';
-import { isLoopback, Token } from '../../core/secret-fields.ts';
-
-const ApiAddress = WebAddress.refine((url) => url.startsWith('https:') || isLoopback(new URL(url)), {
-  error: () => t('The address must start with https://, because your key is sent to it.'),
-});
+import { ApiAddress, Token } from '../../core/secret-fields.ts';
 
 export const TavilySettings = z.strictObject({
   url: field(ApiAddress.default('https://api.tavily.com'), {

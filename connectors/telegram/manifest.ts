@@ -1,16 +1,12 @@
 import { z } from 'zod';
 import { SECOND } from '../../core/basics.ts';
 import { channelManifest } from '../../core/channel-manifest.ts';
-import { field, ShortText, WebAddress } from '../../core/fields.ts';
+import { field, ShortText } from '../../core/fields.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
-import { isLoopback, Token } from '../../core/secret-fields.ts';
+import { ApiAddress, Token } from '../../core/secret-fields.ts';
 
 const ChatId = ShortText.regex(/^(?:-?\d+|@\w+)$/, {
   error: () => t('Enter the chat’s number, such as -1001234567890, or a public channel’s @name.'),
-});
-
-const ApiAddress = WebAddress.refine((url) => url.startsWith('https:') || isLoopback(new URL(url)), {
-  error: () => t('The address must start with https://, because it is a secret.'),
 });
 
 export const TelegramSettings = z.strictObject({

@@ -5,6 +5,9 @@ import { Instant } from '../basics.ts';
 export const ChatPlace = z.strictObject({ channel: z.string(), thread: z.string() });
 export type ChatPlace = z.infer<typeof ChatPlace>;
 
+export const ChatMarkState = z.enum(['working', 'done', 'blocked']);
+export type ChatMarkState = z.infer<typeof ChatMarkState>;
+
 export const ChatMessage = z.object({
   /** Unique within its channel, and the same however often it is delivered. */
   id: z.string(),
@@ -25,6 +28,8 @@ export const ChatMessage = z.object({
   mentionsBot: z.boolean(),
   at: Instant,
   url: z.string().optional(),
+  /** The progress notes that bots left on it, when it is read with its thread. A note is never a message itself. */
+  marks: z.array(z.object({ by: z.string(), state: ChatMarkState, note: z.string() })).optional(),
 });
 export type ChatMessage = z.infer<typeof ChatMessage>;
 

@@ -1,0 +1,2 @@
+export { startSlackBot } from './slack.ts';
+export type { ChatStandIn } from './team.ts';
