@@ -36,7 +36,7 @@ export function entriesFor(
 ): ProjectSettings[] {
   const entries = projects.length > 0 ? [...projects] : [ProjectSettings.parse({})];
   if (!project.path) return entries.length === 1 ? entries : [];
-  return entries.filter((entry) => namesProject(entry.project, project));
+  return entries.filter((entry) => namesProject(entry.repository || entry.project, project));
 }
 
 /** Whether a project as the owner wrote it in settings, by path, id or address, is the one that is meant. */

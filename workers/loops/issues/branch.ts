@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Change } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueRef } from '../../../core/capabilities/issues.ts';
 import type { Item } from '../../../core/runs.ts';
+import type { WorkRequest } from '../../../core/work-request.ts';
 import type { OpenProject, Target } from '../../runtime/projects.ts';
 
 export interface Start {
@@ -17,16 +18,18 @@ interface Subject {
   readonly project: OpenProject;
   readonly issue: Issue;
   readonly item: Item;
+  readonly request?: WorkRequest;
   readonly changes: readonly Change[];
 }
 
 /** An open change is extended from its present head, so whatever people pushed to it survives. */
 export async function chooseStart(
-  { project, issue, item, changes }: Subject,
+  { project, issue, item, request, changes }: Subject,
   target: Target,
 ): Promise<Start> {
   const known = [...changes];
-  const stem = project.isPaired ? ticketBranch(issue) : branchName(issue, item.confidential);
+  const ofIssue = project.isPaired ? ticketBranch(issue) : branchName(issue, item.confidential);
+  const stem = request ? requestBranch(request) : ofIssue;
   let branch = stem;
   for (let suffix = 2; ; suffix++) {
     const change = await project.codeHost.changeFrom(project.code.id, branch);
@@ -55,6 +58,11 @@ export function branchName({ issue, title }: Pick<Issue, 'issue' | 'title'>, con
 export function ticketBranch({ project, issue }: IssueRef): string {
   const name = /^[a-z]\w*-\d+$/i.test(issue) ? slug(issue) : 'issue';
   return `loop/${name}-${shortHash(`${project}/${issue}`)}`;
+}
+
+/** It starts with no number, which a code host would take for one of its issues. */
+export function requestBranch({ key, title, confidential }: WorkRequest): string {
+  return `loop/${(!confidential && slug(title.replace(/^[^a-z]+/i, ''))) || 'request'}-${shortHash(key)}`;
 }
 
 function shortHash(text: string): string {

@@ -2,6 +2,7 @@ import type { Change } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueComment, IssueRef } from '../../../core/capabilities/issues.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Item, Outcome } from '../../../core/runs.ts';
+import type { WorkRequest } from '../../../core/work-request.ts';
 import { changesForIssue } from '../../runtime/issue-changes.ts';
 import { issueRevision } from '../../runtime/issue-revision.ts';
 import type { Turn } from '../../runtime/loop.ts';
@@ -19,6 +20,8 @@ interface Surroundings {
 export interface Case extends Surroundings {
   readonly item: Item;
   readonly issue: Issue;
+  /** Set when `issue` only stands for a request, and so is in no tracker. */
+  readonly request?: WorkRequest;
   readonly comments: readonly IssueComment[];
   /** The latest word is an internal note. Only then does the agent read such notes, and it replies in one. */
   readonly internal: boolean;

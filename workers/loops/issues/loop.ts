@@ -10,6 +10,7 @@ import type { Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { openProject, type OpenProject } from '../../runtime/projects.ts';
 import { isMeantFor, openCase, whyExcluded } from './case.ts';
 import { IssuesSettings } from './manifest.ts';
+import { requestLead } from './request.ts';
 
 /** Each issue's revision at the version last seen, so an untouched issue costs no further request. */
 const Seen = z.record(z.string(), z.object({ version: z.string(), revision: z.string() }));
@@ -17,6 +18,8 @@ const Seen = z.record(z.string(), z.object({ version: z.string(), revision: z.st
 export const loop: Loop = {
   async discover(turn) {
     const settings = IssuesSettings.parse(turn.loop.settings);
+    if (turn.request)
+      return { leads: [await requestLead(turn, settings, turn.request)], problems: [], sources: 1, limit: 1 };
     const entries = settings.projects.length > 0 ? settings.projects : [ProjectSettings.parse({})];
     const leads: Lead[] = [];
     const problems: Problem[] = [];

@@ -17,6 +17,8 @@ export function reply(bench: Bench, answer: FixerAnswer): ItemReport {
   if (answer.outcome === 'escalated') proposals.push(needsHuman(bench));
   return {
     ...report(bench, answer.outcome, answer.summary),
+    // A request has no thread, so the owner reads the reply itself.
+    ...(bench.request && { summary: answer.reply }),
     proposals,
     holds: pageHolds(bench, answer),
     lessons: lessons(bench, answer),
@@ -85,10 +87,11 @@ export function waitForGreenTarget(bench: Bench, evidence?: Evidence): ItemRepor
 }
 
 function report(bench: Bench, outcome: Outcome, summary: string): ItemReport {
-  const { turn, project, issue, item, baseWasGreen } = bench;
+  const { turn, project, issue, item, request, baseWasGreen } = bench;
+  const isRedNews = !baseWasGreen && !request?.failedCommit;
   return {
     outcome,
-    summary: sentences(clip(summary, 300), !baseWasGreen && redTarget(bench)),
+    summary: sentences(clip(summary, 300), isRedNews && redTarget(bench)),
     precondition: {
       kind: 'issue-unchanged',
       account: project.account,

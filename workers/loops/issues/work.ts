@@ -82,7 +82,8 @@ async function attempts(bench: Bench, saved: Checkpoint | undefined): Promise<It
     if (checkpoint) {
       const { evidence, holds } = await verify(bench, checkpoint.candidate);
       if (evidence.review?.agrees) return fix(bench, answer, evidence, holds);
-      if (!evidence.review && !baseWasGreen) {
+      // No later run would bring a request back, so it cannot wait for a green target.
+      if (!evidence.review && !baseWasGreen && !bench.request) {
         await turn.remember(checkpointName(bench), { ...checkpoint, awaitsGreen: true });
         return waitForGreenTarget(bench, evidence);
       }
@@ -139,6 +140,8 @@ async function requireSetUp(found: Case, baseChecks: readonly CheckResult[]): Pr
   const failed = baseChecks.find((check) => check.name === 'setup' && !hasPassed(check));
   if (!failed) return;
   await requireNetwork(found);
+  // A broken set-up, such as a stale lock file, may be the very thing to mend.
+  if (found.request?.failedCommit) return;
   const values = { project: found.project.code.path, command: failed.command };
   fail('project', t('Set-up failed in {{project}}: {{command}}', values), {
     fix: t('Read its output in Activity, mend the project’s settings, and choose Test project.'),
@@ -146,6 +149,6 @@ async function requireSetUp(found: Case, baseChecks: readonly CheckResult[]): Pr
 }
 
 /** A command that failed while the VPN was down proves nothing. This throws `unreachable` if so. */
-async function requireNetwork({ project, issue }: Case): Promise<void> {
-  await project.tracker.issue(issue);
+async function requireNetwork({ project, issue, request }: Case): Promise<void> {
+  await (request ? project.tracker.project(project.settings.project) : project.tracker.issue(issue));
 }
