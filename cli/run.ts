@@ -5,6 +5,7 @@ import type { StartApp } from './app/start.ts';
 import { addAccountCommands } from './commands/accounts.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addAppCommands } from './commands/app.ts';
+import { addCiCommands } from './commands/ci.ts';
 import { addFeedCommands } from './commands/feeds.ts';
 import { addLoopCommands } from './commands/loops.ts';
 import { addMailCommands } from './commands/mail.ts';
@@ -28,6 +29,7 @@ const SECTIONS = {
     addStatusCommands,
     addRunCommands,
     addReviewCommands,
+    addCiCommands,
     addMailCommands,
     addFeedCommands,
     addMeetingCommands,

@@ -6,7 +6,9 @@ import {
   CalendarRange,
   Inbox,
   Mail,
+  ScanSearch,
   Search,
+  Stethoscope,
   Telescope,
   Users,
   Webhook,
@@ -65,6 +67,8 @@ const SYMBOLS: Record<string, LucideIcon> = {
   'meeting-prep': CalendarClock,
   topics: Telescope,
   issues: CircleDot,
+  'ci-doctor': Stethoscope,
+  'mr-review': ScanSearch,
   sample: FlaskConical,
 };
 

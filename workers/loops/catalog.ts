@@ -1,9 +1,19 @@
 import type { LoopManifest } from '../../core/manifests.ts';
+import { ciDoctor } from './ci-doctor/manifest.ts';
 import { inbox } from './inbox/manifest.ts';
 import { issues } from './issues/manifest.ts';
 import { meetingPrep } from './meeting-prep/manifest.ts';
+import { mrReview } from './mr-review/manifest.ts';
 import { rss } from './rss/manifest.ts';
 import { topics } from './topics/manifest.ts';
 
 /** Every kind of loop. Its code is `<kind>/loop.ts`, which only a worker loads. */
-export const LOOP_KINDS: readonly LoopManifest[] = [issues, inbox, meetingPrep, rss, topics];
+export const LOOP_KINDS: readonly LoopManifest[] = [
+  issues,
+  ciDoctor,
+  mrReview,
+  inbox,
+  meetingPrep,
+  rss,
+  topics,
+];

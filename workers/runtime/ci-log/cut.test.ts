@@ -18,7 +18,9 @@ describe('what is kept', () => {
     const excerpt = await cut(`${noise(5000)}src/a.ts(3,1): error TS2304: no such name\n${noise(5000)}`);
     expect(excerpt.lines).toContainEqual({ number: 5001, text: 'src/a.ts(3,1): error TS2304: no such name' });
     expect(excerpt.totalLines).toBe(10_001);
-    expect(excerptText(excerpt)).toMatch(/^\[… 4997 lines left out …\]\ncompiling module 4997\n/);
+    expect(excerptText(excerpt)).toMatch(
+      /^compiling module 4997\n[^]*module 7\n\[… 4922 lines left out …\]\n/,
+    );
   });
 
   test('the first error and the last, among thousands', async () => {

@@ -65,7 +65,7 @@ export async function cutLog(
 export function excerptText({ lines }: Pick<LogExcerpt, 'lines'>): string {
   return lines
     .flatMap(({ number, text }, index) => {
-      const skipped = number - (lines[index - 1]?.number ?? 0) - 1;
+      const skipped = number - (lines[index - 1]?.number ?? number) - 1;
       return skipped > 1 ? [`[… ${skipped} lines left out …]`, text] : [text];
     })
     .join('\n');

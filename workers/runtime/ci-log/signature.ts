@@ -21,7 +21,7 @@ export function signatureOf(lines: readonly string[], isAlarm: (line: string) =>
     .slice(0, 16);
 }
 
-function normalise(line: string): string {
+export function normalise(line: string): string {
   return INCIDENTAL.reduce((rest, pattern) => rest.replace(pattern, '#'), line)
     .replace(/\s+/g, ' ')
     .trim();

@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import type { Api } from '../../core/api/index.ts';
+import type { ItemView } from '../../core/api/runs.ts';
+import { diagnosisOf, handOver, type Diagnosis } from '../../core/loops/ci-doctor.ts';
+import { reviewOf } from '../../core/loops/mr-review.ts';
+import { fail } from '../../core/problem.ts';
+import { oneLine } from '../../core/text/plain.ts';
+import { wholeNumber } from '../arguments.ts';
+import type { Session } from '../session.ts';
+import { facts, indent, lines, paragraphs, section, when } from '../text/layout.ts';
+import { effectText, wordsOf } from '../text/runs.ts';
+import { followOrLeave } from './runs.ts';
+
+const MOST_RESULTS = 200;
+
+interface Diagnosed {
+  /** The item's revision, which is the pipeline's id and attempt. */
+  readonly id: string;
+  readonly item: ItemView;
+  readonly diagnosis: Diagnosis;
+}
+
+interface FixOptions {
+  with?: string;
+  rehearse?: boolean;
+  wait: boolean;
+}
+
+export function addCiCommands(program: Command, session: Session): void {
+  const { api, report } = session;
+  const ci = program.command('ci').description('read diagnoses of failed pipelines, and have them fixed');
+
+  ci.command('list <loop>')
+    .description('show a CI doctor’s diagnoses, newest first')
+    .option('--limit <count>', 'how many', wholeNumber(MOST_RESULTS), 10)
+    .action(async (loop: string, { limit }: { limit: number }) => {
+      const all = await diagnoses(api, loop, limit);
+      const values = all.map(({ id, item: { reference, title, url }, diagnosis }) => ({
+        id,
+        reference,
+        title,
+        url,
+        ...diagnosis,
+      }));
+      report(values, paragraphs(...all.map(diagnosisText)) || 'There is no diagnosis yet.');
+    });
+
+  ci.command('fix <loop> [diagnosis]')
+    .description('hand a diagnosis to the fixer: the newest, or one by its id or reference')
+    .option('--with <loop>', 'which issues loop, when several cover the project')
+    .option('--rehearse', 'do the work and write nothing')
+    .option('--no-wait', 'answer as soon as the run is queued')
+    .action(async (loop: string, name: string | undefined, options: FixOptions) => {
+      const all = await diagnoses(api, loop, MOST_RESULTS);
+      const { item, diagnosis } =
+        all.find((one) => name === undefined || [one.id, one.item.reference].includes(name)) ??
+        fail('not-found', name ? `${loop} has no diagnosis “${name}”.` : `${loop} has no diagnosis yet.`, {
+          fix: `See “loopx ci list ${loop}”.`,
+        });
+      const choice = { loop: options.with, rehearse: options.rehearse };
+      const run = await api('run.request', { ...handOver(item, diagnosis), ...choice });
+      await followOrLeave(run, options.wait, session);
+    });
+
+  program
+    .command('reviews <loop>')
+    .description('read the reviews that a loop drafted, newest first')
+    .option('--limit <count>', 'how many', wholeNumber(MOST_RESULTS), 5)
+    .action(async (id: string, { limit }: { limit: number }) => {
+      const items = (await api('loop.results', { id, limit })).filter(reviewOf);
+      report(items, paragraphs(...items.map(reviewText)) || 'There is no review yet.');
+    });
+}
+
+async function diagnoses(api: Api, loop: string, limit: number): Promise<Diagnosed[]> {
+  return (await api('loop.results', { id: loop, limit })).flatMap((item) => {
+    const diagnosis = diagnosisOf(item);
+    return diagnosis ? { id: item.revision, item, diagnosis } : [];
+  });
+}
+
+function diagnosisText({ id, item, diagnosis: { at, jobs, culprit, fix, evidence } }: Diagnosed): string {
+  const body = lines(
+    item.summary,
+    facts({ When: when(at), Jobs: jobs.join(', '), Culprit: culprit?.name, Fix: fix, Pipeline: item.url }),
+    ...evidence.map(({ job, line, text }) => section(oneLine(`${job}, line ${line}`), text)),
+  );
+  return lines(`${id}  ${oneLine(`${item.reference} ${item.title}`)}`, indent(body));
+}
+
+function reviewText({ reference, title, url, summary, effects }: ItemView): string {
+  const drafts = effects.map((view) => lines(effectText(view), indent(wordsOf(view.effect))));
+  return lines(oneLine(`${reference} ${title}`), indent(lines(url, summary, ...drafts)));
+}
