@@ -4,6 +4,7 @@ import type { ReviewCard } from '../../core/api/review.ts';
 import type { Evidence } from '../../core/evidence.ts';
 import { fail } from '../../core/problem.ts';
 import { oneLine } from '../../core/text/plain.ts';
+import { wholeNumber } from '../arguments.ts';
 import { textOrInput } from '../input.ts';
 import { EXIT, type Session } from '../session.ts';
 import { brief, indent, lines, paragraphs, problemText, section, table, when } from '../text/layout.ts';
@@ -17,6 +18,14 @@ const WITHOUT_FIX: Readonly<Record<Evidence['withoutFix'], string>> = {
   'no-new-tests': 'No test was added or changed.',
   'not-run': 'The tests were not run without the fix.',
 };
+
+interface EditOptions {
+  title?: string;
+  body?: string;
+  effect?: string;
+  note?: number;
+  remove?: boolean;
+}
 
 export function addReviewCommands(program: Command, { api, report, terminal }: Session): void {
   const review = program.command('review').description('decide on what waits for you');
@@ -46,17 +55,20 @@ export function addReviewCommands(program: Command, { api, report, terminal }: S
 
   review
     .command('edit <id>')
-    .description('change the words of a held comment or merge request')
+    .description('change the words of a held comment, review or merge request')
     .option('--title <text>', 'the merge request’s title')
     .option('--body <text>', 'the text; - reads it from standard input')
     .option('--effect <key>', 'which one, when the card holds several')
-    .action(async (id: string, options: { title?: string; body?: string; effect?: string }) => {
-      if (options.title === undefined && options.body === undefined) {
+    .option('--note <number>', 'the note of a draft review that --body is for', wholeNumber(50))
+    .option('--remove', 'take that note out')
+    .action(async (id: string, options: EditOptions) => {
+      if (options.title === undefined && options.body === undefined && !options.remove) {
         fail('invalid', 'There is nothing to change.', { fix: 'Give --title, --body or both.' });
       }
       const body = options.body && (await textOrInput(options.body, terminal));
       const key = options.effect ?? onlyEditable(await findCard(api, id), options.title ? 'title' : 'body');
-      const card = await api('review.edit', { id, key, title: options.title, body });
+      const { title, note, remove } = options;
+      const card = await api('review.edit', { id, key, title, body, note, remove });
       report(card, cardText(card));
     });
 

@@ -3,6 +3,7 @@ import type { EffectView, ItemView, Receipt, RunDetail, RunSummary } from '../..
 import { digestAsText } from '../../core/digest.ts';
 import type { Effect } from '../../core/effects.ts';
 import type { CheckResult } from '../../core/evidence.ts';
+import { placeOf } from '../../core/loops/mr-review.ts';
 import type { Problem } from '../../core/problem.ts';
 import type { RunEvent } from '../../core/runs.ts';
 import { oneLine } from '../../core/text/plain.ts';
@@ -98,7 +99,14 @@ function actionText(effect: Effect, account: string): string {
 /** The words that an effect would publish. */
 export function wordsOf(effect: Effect): string {
   if (effect.kind === 'message.send') return digestAsText(effect.digest);
-  return paragraphs('title' in effect && effect.title, 'body' in effect && effect.body);
+  const notes = effect.kind === 'review.draft' ? effect.notes : [];
+  return paragraphs(
+    'title' in effect && effect.title,
+    'body' in effect && effect.body,
+    ...notes.map(({ position, body }, index) =>
+      section(oneLine(`Note ${index + 1}, ${placeOf(position)}`), body),
+    ),
+  );
 }
 
 export function checkText({ name, command, status, seconds }: CheckResult): string {

@@ -47,7 +47,15 @@ export const reviewCalls = {
   'review.list': method(Nothing, z.array(ReviewCard)),
   /** Changes a held effect's words, never its target. They pass the policy again. */
   'review.edit': method(
-    ById.extend({ key: z.string(), title: z.string().optional(), body: z.string().optional() }),
+    ById.extend({
+      key: z.string(),
+      title: z.string().optional(),
+      body: z.string().optional(),
+      /** For a draft review: the note that `body` is for, counted from 1, in place of the summary. */
+      note: z.int().positive().optional(),
+      /** Takes that note out. */
+      remove: z.boolean().optional(),
+    }),
     ReviewCard,
   ),
   /** Answers after the effects' first try. */

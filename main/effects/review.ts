@@ -1,6 +1,6 @@
 import { waitingSentence } from '../../core/admission.ts';
 import type { Approval, ReviewCard } from '../../core/api/review.ts';
-import type { Effect } from '../../core/effects.ts';
+import type { Effect, EffectKind } from '../../core/effects.ts';
 import { plural, t } from '../../core/i18n/index.ts';
 import { makeSafe } from '../../core/policy.ts';
 import { describeProblem, fail, isTransient } from '../../core/problem.ts';
@@ -13,9 +13,13 @@ import { closeBatch, openBatch } from './batch.ts';
 import { cardView, isSharedCard, removeCard } from './cards.ts';
 import { deliver } from './deliver.ts';
 
+const EDITABLE = new Set<EffectKind>(['issue.comment', 'change.reply', 'review.draft', 'mail.draft']);
+
 interface Words {
   readonly title?: string | undefined;
   readonly body?: string | undefined;
+  readonly note?: number | undefined;
+  readonly remove?: boolean | undefined;
 }
 
 export async function approve(context: Context, id: string): Promise<Approval> {
@@ -100,14 +104,20 @@ export async function editWords(
   return cardView(context, card);
 }
 
-function reworded(effect: Effect, { title, body }: Words): Effect {
+function reworded(effect: Effect, { title, body, note, remove }: Words): Effect {
   for (const [path, text] of Object.entries({ title, body })) {
     if (text?.trim() === '')
       fail('invalid', t('The text is empty.'), { fix: t('Write something, or reject it.'), path });
   }
+  if (note !== undefined || remove) {
+    const old = effect.kind === 'review.draft' && note && title === undefined && effect.notes[note - 1];
+    if (!old) fail('invalid', t('This write has no such note.'));
+    const kept = remove ? [] : [{ ...old, body: body ?? old.body }];
+    return { ...effect, notes: effect.notes.toSpliced(note - 1, 1, ...kept) };
+  }
   if (effect.kind === 'change.open')
     return { ...effect, title: title ?? effect.title, body: body ?? effect.body };
-  if ((effect.kind === 'issue.comment' || effect.kind === 'mail.draft') && title === undefined)
+  if (EDITABLE.has(effect.kind) && 'body' in effect && title === undefined)
     return { ...effect, body: body ?? effect.body };
   return fail('invalid', t('This write has no such words to edit.'));
 }

@@ -15,6 +15,7 @@ import { EffectCard } from '../work/effect.tsx';
 import { EvidenceView } from '../work/evidence.tsx';
 import { ItemNotices } from '../work/item.tsx';
 import { EditEffect } from './edit-effect.tsx';
+import { NoteActions } from './note-actions.tsx';
 import { approve, reject, useReview } from './store.ts';
 
 export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
@@ -63,7 +64,15 @@ export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
         {effects.length > 0 && (
           <Section title={no ? t('What goes out if you approve') : t('What was written')}>
             {effects.map((view, index) => (
-              <EffectCard key={view.key} view={view}>
+              <EffectCard
+                key={view.key}
+                view={view}
+                noteActions={
+                  view.status === 'held'
+                    ? (note) => <NoteActions card={id} effectKey={view.key} {...note} />
+                    : undefined
+                }
+              >
                 {edits[index] && <Button {...edits[index]} look="quiet" />}
               </EffectCard>
             ))}

@@ -9,17 +9,19 @@ import { TextInput } from '../forms/inputs.tsx';
 interface Props {
   readonly card: string;
   readonly effectKey: string;
+  /** One note of a draft review, counted from 1. */
+  readonly note?: number;
   readonly words: { title?: string; body: string };
 }
 
-export function EditEffect({ card, effectKey, words }: Props): ReactNode {
+export function EditEffect({ card, effectKey, note, words }: Props): ReactNode {
   const [title, setTitle] = useState(words.title);
   const [body, setBody] = useState(words.body);
   const saving = useTask();
   const close = useClose();
 
   async function save(): Promise<void> {
-    await api('review.edit', { id: card, key: effectKey, title, body });
+    await api('review.edit', { id: card, key: effectKey, note, title, body });
     close();
   }
 

@@ -12,6 +12,7 @@ import type { EffectView } from '../../core/api/runs.ts';
 import type { Digest } from '../../core/digest.ts';
 import type { Effect, EffectStatus } from '../../core/effects.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
+import { placeOf } from '../../core/loops/mr-review.ts';
 import { StateLabel } from '../components/glyph.tsx';
 import { Link } from '../components/link.tsx';
 import { Markdown } from '../components/markdown.tsx';
@@ -66,16 +67,24 @@ function stateOf({ effect, status, result }: EffectView): State {
   return word ? { ...EFFECTS[status], word } : EFFECTS[status];
 }
 
+/** One note of a draft review. `number` counts from 1. */
+export interface ShownNote {
+  readonly number: number;
+  readonly place: string;
+  readonly body: string;
+}
+
 interface Props {
   readonly view: EffectView;
   /** Leaves out words that are shown nearby already. */
   readonly isBrief?: boolean;
   /** Its actions. */
   readonly children?: ReactNode;
+  readonly noteActions?: (note: ShownNote) => ReactNode;
 }
 
 /** One write, in the exact words that go out. */
-export function EffectCard({ view, isBrief, children }: Props): ReactNode {
+export function EffectCard({ view, isBrief, children, noteActions }: Props): ReactNode {
   const { icon: Icon, label } = describeEffect(view);
   const { result, problem, nextTryAt } = view;
   return (
@@ -90,6 +99,7 @@ export function EffectCard({ view, isBrief, children }: Props): ReactNode {
         {children}
       </div>
       {!isBrief && <Words effect={view.effect} />}
+      {!isBrief && <Notes effect={view.effect} actions={noteActions} />}
       {result?.skipped && <p className="panel-body muted">{result.skipped}</p>}
       {problem && (
         <div className="panel-body">
@@ -114,6 +124,26 @@ function Words({ effect }: { effect: Effect }): ReactNode {
       )}
     </div>
   );
+}
+
+function Notes({ effect, actions }: { effect: Effect; actions: Props['noteActions'] }): ReactNode {
+  if (effect.kind !== 'review.draft') return null;
+  return effect.notes.map(({ position, body }, index) => {
+    const place = placeOf(position);
+    return (
+      <section key={index} aria-label={place}>
+        <div className="panel-header">
+          <code className="grow clip selectable" title={place}>
+            {place}
+          </code>
+          {actions?.({ number: index + 1, place, body })}
+        </div>
+        <div className="panel-body">
+          <Markdown text={body} />
+        </div>
+      </section>
+    );
+  });
 }
 
 export function DigestView({ digest }: { digest: Digest }): ReactNode {
