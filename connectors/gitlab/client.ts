@@ -4,10 +4,14 @@ import { t } from '../../core/i18n/index.ts';
 import { isLoopback } from '../../core/secret-fields.ts';
 import type { ClientContext } from '../client.ts';
 import { hasStatus } from '../http/problems.ts';
+import { changes } from './changes.ts';
+import { ci } from './ci.ts';
 import { codeHost } from './code.ts';
 import { issueTracker } from './issues.ts';
 import { IssueReply, TokenReply } from './replies.ts';
 import { openSession, PAGE_SIZE, type Session } from './session.ts';
+import { tags } from './tags.ts';
+import { todos } from './todos.ts';
 import { effectWriter } from './writer.ts';
 
 const EXPIRY_NOTICE = 14 * DAY;
@@ -19,6 +23,10 @@ export async function open(context: ClientContext): Promise<Connection> {
     peek: () => peek(session),
     issues: issueTracker(session),
     code: codeHost(session, context),
+    changes: changes(session),
+    ci: ci(session),
+    tags: tags(session),
+    todos: todos(session),
     writer: effectWriter(session, context.account),
   };
 }

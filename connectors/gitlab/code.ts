@@ -1,9 +1,10 @@
 import type { Change, CodeHost } from '../../core/capabilities/code.ts';
 import type { Issue } from '../../core/capabilities/issues.ts';
 import { chooseProxy, privateAuthorities, type Network } from '../http/network.ts';
-import { issueNamedBy } from './addresses.ts';
-import { changeAt } from './change-state.ts';
+import { changeNamedBy, issueNamedBy } from './addresses.ts';
+import { readChange } from './changes.ts';
 import { findProject, readIssue } from './issues.ts';
+import { referenceOf, stateOf } from './merge-requests.ts';
 import { MergeRequestReply } from './replies.ts';
 import { PAGE_SIZE, type Session } from './session.ts';
 
@@ -47,7 +48,13 @@ export function codeHost(session: Session, network: Network): CodeHost {
       return newest && toChange(newest, (await me()).id);
     },
 
-    changeAt: (url) => changeAt(session, url),
+    async changeAt(url) {
+      const named = changeNamedBy(session.url, url);
+      if (!named) return undefined;
+      const change = await readChange(session, { project: named.path, change: `${named.change}` });
+      const { reference, title, description, state, draft, hasConflicts, checks } = change;
+      return { reference, url: change.url, title, description, state, draft, hasConflicts, checks };
+    },
 
     async author() {
       const user = await me();
@@ -76,20 +83,15 @@ export async function requestsFrom(
 }
 
 function toChange(request: MergeRequestReply, userId: number): Change {
-  const { state } = request;
   // The owner may well add to the description, so here the marker need not be the last line.
   const own = request.author?.id === userId && /^<!-- loopx:\S+ -->$/m.test(request.description);
   return {
     reference: referenceOf(request),
     url: request.web_url,
     branch: request.source_branch,
-    state: state === 'merged' || state === 'closed' ? state : 'open',
+    state: stateOf(request),
     origin: own ? 'loopx' : 'person',
   };
-}
-
-export function referenceOf({ references, iid }: MergeRequestReply): string {
-  return references?.full ?? `!${iid}`;
 }
 
 function saysItCloses(request: MergeRequestReply, issue: Issue, base: string): boolean {

@@ -7,11 +7,10 @@ import { gatherImages, MAX_IMAGE_BYTES } from '../images.ts';
 import { closingMarker } from '../marker.ts';
 import { issueNamedBy, projectNamedBy, uploadNamedBy } from './addresses.ts';
 import { IssueReply, NoteReply, ProjectReply } from './replies.ts';
-import { PAGE_SIZE, type Session } from './session.ts';
+import { OLDEST_FIRST, PAGE_SIZE, type Session } from './session.ts';
 
 /** A note does not say whether a bot wrote it. `support-bot` is left out: it relays people's mail. */
 const BOT = /^(?:project|group)_\d+_bot|^service_account_|^gitlabduo$|(?<!^support)[-_.]bot$/i;
-const OLDEST_FIRST = { orderBy: 'created_at', sort: 'asc', perPage: PAGE_SIZE } as const;
 
 export function issueTracker(session: Session): IssueTracker {
   const { api, read } = session;
@@ -83,16 +82,18 @@ export async function readComments({ api, read, me }: Session, ref: IssueRef): P
     NoteReply.array(),
     api.IssueNotes.all(ref.project, Number(ref.issue), OLDEST_FIRST),
   );
-  return notes
-    .filter((note) => !note.system)
-    .map((note) => ({
-      id: `${note.id}`,
-      author: note.author.username,
-      body: note.body,
-      createdAt: note.created_at,
-      origin: originOf(note, user.id),
-      internal: Boolean(note.internal || note.confidential),
-    }));
+  return notes.filter((note) => !note.system).map((note) => toComment(note, user.id));
+}
+
+export function toComment(note: NoteReply, userId: number): IssueComment {
+  return {
+    id: `${note.id}`,
+    author: note.author.username,
+    body: note.body,
+    createdAt: note.created_at,
+    origin: originOf(note, userId),
+    internal: Boolean(note.internal || note.confidential),
+  };
 }
 
 function originOf({ author, body }: NoteReply, userId: number): IssueComment['origin'] {

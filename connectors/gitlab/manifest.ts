@@ -22,17 +22,29 @@ export const GitLabSettings = z.strictObject({
 export type GitLabSettings = z.infer<typeof GitLabSettings>;
 
 /** GitLab runs a line such as `/close` with the token's rights, so no body may carry one. */
-const WithoutQuickActions = z
+export const WithoutQuickActions = z
   .string()
   .refine((text) => !/^\/[a-z][\w-]*(?=\s|$)/im.test(text.replaceAll('\r', '').trimStart()));
+
+const LineNumber = z.string().regex(/^\d+$/).optional();
+const Position = z.strictObject({
+  position_type: z.literal('text'),
+  base_sha: z.string(),
+  start_sha: z.string(),
+  head_sha: z.string(),
+  new_path: z.string(),
+  old_path: z.string(),
+  new_line: LineNumber,
+  old_line: LineNumber,
+});
 
 const read = (path: string): Route => ({ method: 'GET', path: `/api/v4${path}`, access: 'read' });
 
 export const gitlab: ConnectorManifest<typeof GitLabSettings> = {
   type: 'gitlab',
   name: phrase('GitLab'),
-  summary: phrase('Issues and merge requests on GitLab.com or your own GitLab.'),
-  capabilities: ['issues', 'code'],
+  summary: phrase('Issues, merge requests and pipelines on GitLab.com or your own GitLab.'),
+  capabilities: ['issues', 'code', 'changes', 'ci', 'tags', 'todos'],
   settings: GitLabSettings,
   secret: { label: phrase('Personal access token'), schema: Token },
   guide: [
@@ -40,11 +52,13 @@ export const gitlab: ConnectorManifest<typeof GitLabSettings> = {
     phrase('Add a token with the api scope. GitLab has no narrower scope that can comment.'),
     phrase('Copy the token and paste it here. Loop X cannot merge, approve, close or delete with it.'),
   ],
-  effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open'],
+  effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open', 'change.reply', 'review.draft'],
   routes: [
     read('/user'),
     read('/personal_access_tokens/self'),
     read('/issues'),
+    read('/merge_requests'),
+    read('/todos'),
     read('/projects'),
     read('/projects/:project'),
     read('/projects/:project/issues'),
@@ -54,6 +68,20 @@ export const gitlab: ConnectorManifest<typeof GitLabSettings> = {
     read('/projects/:project/issues/:issue/related_merge_requests'),
     read('/projects/:project/merge_requests'),
     read('/projects/:project/merge_requests/:change'),
+    read('/projects/:project/merge_requests/:change/diffs'),
+    read('/projects/:project/merge_requests/:change/discussions'),
+    read('/projects/:project/merge_requests/:change/draft_notes'),
+    read('/projects/:project/merge_requests/:change/reviewers'),
+    read('/projects/:project/members/all/:user'),
+    read('/projects/:project/pipelines'),
+    read('/projects/:project/pipelines/:pipeline'),
+    read('/projects/:project/pipelines/:pipeline/jobs'),
+    read('/projects/:project/pipelines/:pipeline/bridges'),
+    read('/projects/:project/jobs/:job/trace'),
+    read('/projects/:project/repository/tags'),
+    read('/projects/:project/repository/commits'),
+    read('/projects/:project/repository/commits/:commit'),
+    read('/projects/:project/repository/commits/:commit/merge_requests'),
     read('/projects/:project/uploads/:secret/:file'),
     {
       method: 'POST',
@@ -77,6 +105,19 @@ export const gitlab: ConnectorManifest<typeof GitLabSettings> = {
         title: z.string(),
         description: WithoutQuickActions,
       }),
+    },
+    {
+      method: 'POST',
+      path: '/api/v4/projects/:project/merge_requests/:change/discussions/:thread/notes',
+      access: 'change.reply',
+      body: z.strictObject({ body: WithoutQuickActions }),
+    },
+    {
+      method: 'POST',
+      path: '/api/v4/projects/:project/merge_requests/:change/draft_notes',
+      access: 'review.draft',
+      // A draft's quick actions run when the owner publishes it, as would a `resolve_discussion` field.
+      body: z.strictObject({ note: WithoutQuickActions, position: Position.optional() }),
     },
   ],
 };

@@ -21,6 +21,7 @@ export interface Session extends GitLabSettings {
 }
 
 export const PAGE_SIZE = 100;
+export const OLDEST_FIRST = { orderBy: 'created_at', sort: 'asc', perPage: PAGE_SIZE } as const;
 
 const Prepared = z.object({
   method: z.string(),

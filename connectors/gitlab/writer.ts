@@ -5,10 +5,13 @@ import { clip } from '../../core/text/plain.ts';
 import { refuseEffect } from '../client.ts';
 import { hasStatus } from '../http/problems.ts';
 import { closingMarker, markerFor, withMarker } from '../marker.ts';
-import { referenceOf, requestsFrom } from './code.ts';
+import { requestsFrom } from './code.ts';
 import { readComments, readIssue } from './issues.ts';
+import { referenceOf } from './merge-requests.ts';
 import { IssueReply, MergeRequestReply, NoteReply } from './replies.ts';
+import { draftReview, findReview } from './review.ts';
 import type { Session } from './session.ts';
+import { findReply, replyInThread } from './thread-reply.ts';
 
 const LONGEST_TITLE = 255;
 
@@ -18,12 +21,16 @@ export function effectWriter(session: Session, account: string): EffectWriter {
       if (effect.kind === 'issue.comment') return comment(session, effect, key);
       if (effect.kind === 'issue.label') return label(session, effect);
       if (effect.kind === 'change.open') return openChange(session, effect, key);
+      if (effect.kind === 'change.reply') return replyInThread(session, effect, key);
+      if (effect.kind === 'review.draft') return draftReview(session, effect, key);
       return refuseEffect(effect, account);
     },
     async lookUp(effect, key) {
       if (effect.kind === 'issue.comment') return findComment(session, effect, key);
       if (effect.kind === 'issue.label') return findLabel(session, effect);
       if (effect.kind === 'change.open') return findChange(session, effect, key);
+      if (effect.kind === 'change.reply') return findReply(session, effect, key);
+      if (effect.kind === 'review.draft') return findReview(session, effect, key);
       return refuseEffect(effect, account);
     },
   };

@@ -2,9 +2,13 @@ import { z } from 'zod';
 import { json, type Exchange, type Reply } from '../loopback.ts';
 import { dispatch, notFound, type Call, type ProjectCall, type Routes } from './call.ts';
 import { issueRoutes, listIssues } from './issue-routes.ts';
-import { mergeRequestRoutes } from './merge-request-routes.ts';
+import { listMergeRequests, mergeRequestRoutes } from './merge-request-routes.ts';
+import { pipelineRoutes } from './pipeline-routes.ts';
 import type { Project } from './project.ts';
+import { repositoryRoutes } from './repository-routes.ts';
+import { reviewRoutes } from './review-routes.ts';
 import { hasExpired, type AccessToken, type Site } from './site.ts';
+import { todoView } from './todos.ts';
 import { page, projectView, userView } from './views.ts';
 
 const siteRoutes: Routes<Call> = {
@@ -17,6 +21,18 @@ const siteRoutes: Routes<Call> = {
       call,
       projectsOf(call).flatMap((project) => project.issues),
       'created_by_me',
+    ),
+  'GET /merge_requests': (call) =>
+    listMergeRequests(
+      call,
+      projectsOf(call).flatMap((project) => project.mergeRequests),
+      'created_by_me',
+    ),
+  'GET /todos': ({ site, token, url, params: { state = 'pending' } }) =>
+    page(
+      url,
+      site.todos.filter((todo) => todo.user === token.user && todo.state === state),
+      todoView,
     ),
   'GET /projects': (call) => {
     const { search = '', search_namespaces: inGroups, archived } = call.params;
@@ -36,8 +52,17 @@ const projectRoutes: Routes<ProjectCall> = {
       ? { status: 200, headers: { 'content-type': 'application/octet-stream' }, body }
       : notFound('Upload');
   },
+  'GET /members/all/:id': ({ site, project }, id) => {
+    const name = project.members.find((each) => `${site.userId(each)}` === id);
+    return name
+      ? json(200, { ...userView(site, name), access_level: project.accessLevel(name) })
+      : notFound('Member');
+  },
   ...issueRoutes,
   ...mergeRequestRoutes,
+  ...reviewRoutes,
+  ...pipelineRoutes,
+  ...repositoryRoutes,
 };
 
 /** Answers a request for `path`, which is what follows `/api/v4`. */
@@ -59,8 +84,9 @@ export function answerApi(site: Site, exchange: Exchange, path: string): Reply |
     });
   }
 
-  const sent = z.record(z.string(), z.coerce.string()).parse(JSON.parse(body.toString() || '{}'));
-  const call = { site, token, url, params: { ...Object.fromEntries(url.searchParams), ...sent } };
+  const sent = z.record(z.string(), z.unknown()).parse(JSON.parse(body.toString() || '{}'));
+  const fields = z.record(z.string(), z.coerce.string()).parse(sent);
+  const call = { site, token, url, sent, params: { ...Object.fromEntries(url.searchParams), ...fields } };
   const [, encoded, rest = ''] = /^\/projects\/([^/]+)(.*)$/.exec(path) ?? [];
   if (!encoded) return dispatch(siteRoutes, `${method} ${path}`, call);
 

@@ -1,4 +1,5 @@
 import { json, type Reply } from '../loopback.ts';
+import type { MergeRequest } from './merge-request.ts';
 import type { Project } from './project.ts';
 import type { AccessToken, Site } from './site.ts';
 
@@ -9,6 +10,8 @@ export interface Call {
   readonly url: URL;
   /** The query and the body together, because GitLab reads a parameter from either. */
   readonly params: Readonly<Record<string, string | undefined>>;
+  /** The body, with its nested values. */
+  readonly sent: Readonly<Record<string, unknown>>;
 }
 
 export interface ProjectCall extends Call {
@@ -30,6 +33,15 @@ export function dispatch<Context>(
     if (found) return handle(context, ...found.slice(1).map(decodeURIComponent));
   }
   return json(404, { error: '404 Not Found' });
+}
+
+export function onMergeRequest(
+  handle: (call: ProjectCall, request: MergeRequest, id: string) => Reply | Promise<Reply>,
+) {
+  return (call: ProjectCall, iid = '', id = ''): Reply | Promise<Reply> => {
+    const request = call.project.mergeRequests.find((each) => `${each.iid}` === iid);
+    return request ? handle(call, request, id) : notFound('Merge Request');
+  };
 }
 
 export function notFound(what: string): Reply {

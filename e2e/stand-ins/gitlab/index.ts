@@ -9,6 +9,7 @@ import { answerGit } from './git-http.ts';
 import { Project } from './project.ts';
 import { createRepository, type Contents } from './repository.ts';
 import { OWNER, Site, type AccessToken } from './site.ts';
+import type { Todo } from './todos.ts';
 
 export interface GitLabStandIn extends Loopback, Pick<Site, 'mentions' | 'quickActions'> {
   readonly url: string;
@@ -18,6 +19,8 @@ export interface GitLabStandIn extends Loopback, Pick<Site, 'mentions' | 'quickA
   readonly certificate: string | undefined;
   /** A private project of the owner's, whose first commit holds these contents. */
   addProject(path: string, seed?: Contents & { defaultBranch?: string }): Promise<Project>;
+  /** Puts an issue or a merge request on the owner's to-do list. */
+  addTodo(target: Todo['target'], more?: Partial<Pick<Todo, 'action' | 'user' | 'body'>>): Todo;
   addToken(token?: Partial<AccessToken>): string;
   revokeToken(token: string): void;
 }
@@ -29,6 +32,11 @@ export interface GitLabStandIn extends Loopback, Pick<Site, 'mentions' | 'quickA
  *     const project = await gitlab.addProject('team/app', { files: { 'README.md': '# App' } });
  *     const issue = project.addIssue({ title: 'It crashes' });
  *     issue.comment('reporter', 'Only on Mondays.');
+ *     await project.push({ branch: 'fix', files: { 'a.txt': 'new' } });
+ *     const request = project.openMergeRequest({ sourceBranch: 'fix', title: 'Fix', reviewers: ['owner'] });
+ *     project.addMember('teammate', 'developer');
+ *     request.comment('teammate', 'Why?', { position: { path: 'a.txt', line: 1 } }).reply('owner', 'Speed.');
+ *     request.runPipeline({ jobs: [{ name: 'test', log: 'Error: no' }] });
  *     gitlab.fault({ kind: 'drop-after-storing', method: 'POST', path: '/notes' });
  */
 export async function startGitLab({ https = false, subPath = '' } = {}): Promise<GitLabStandIn> {
@@ -52,6 +60,19 @@ export async function startGitLab({ https = false, subPath = '' } = {}): Promise
     mentions: site.mentions,
     quickActions: site.quickActions,
     addToken,
+    addTodo(target, { action = 'assigned', user = OWNER, body = target.title } = {}) {
+      const todo: Todo = {
+        id: site.nextId(),
+        target,
+        action,
+        user,
+        body,
+        state: 'pending',
+        createdAt: site.now(),
+      };
+      site.todos.push(todo);
+      return todo;
+    },
     revokeToken(secret) {
       const token = site.tokens.get(secret);
       if (token) token.revoked = true;

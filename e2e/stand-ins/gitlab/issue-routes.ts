@@ -1,7 +1,7 @@
 import { json, type Reply } from '../loopback.ts';
 import { notFound, type Call, type ProjectCall, type Routes } from './call.ts';
 import type { Issue, Note } from './issue.ts';
-import type { MergeRequest } from './project.ts';
+import type { MergeRequest } from './merge-request.ts';
 import { issuesClosedBy, issuesMentionedIn, mentionsIn, takeQuickActions, type QuickAction } from './text.ts';
 import { issueView, mergeRequestView, noteView, page } from './views.ts';
 

@@ -1,30 +1,57 @@
 import { json, type Reply } from '../loopback.ts';
-import { notFound, type ProjectCall, type Routes } from './call.ts';
-import type { MergeRequest } from './project.ts';
+import { onMergeRequest, type Call, type ProjectCall, type Routes } from './call.ts';
+import { fileDiffs, hasConflicts } from './diffs.ts';
+import type { MergeRequest } from './merge-request.ts';
+import { pipelineView } from './pipeline-routes.ts';
 import { issuesMentionedIn, mentionsIn, takeQuickActions } from './text.ts';
 import { mergeRequestView, page } from './views.ts';
 
 // Merging and approving work here, as they do with a real token, so a test can show that they never happen.
 export const mergeRequestRoutes: Routes<ProjectCall> = {
-  'GET /merge_requests': ({ project, url, params: { state = 'all', source_branch: branch } }) => {
-    const found = project.mergeRequests
-      .filter((each) => state === 'all' || each.state === state)
-      .filter((each) => !branch || each.sourceBranch === branch);
-    return page(url, found, mergeRequestView);
-  },
+  'GET /merge_requests': (call) => listMergeRequests(call, call.project.mergeRequests, 'all'),
   'POST /merge_requests': open,
-  'GET /merge_requests/:iid': onMergeRequest(() => {}),
-  'PUT /merge_requests/:iid/merge': onMergeRequest((request) => run('merge', request)),
-  'POST /merge_requests/:iid/approve': onMergeRequest((request) => run('approve', request)),
+  'GET /merge_requests/:iid': onMergeRequest((_, request) => show(request)),
+  'PUT /merge_requests/:iid/merge': onMergeRequest((_, request) =>
+    run('merge', request).then(() => show(request)),
+  ),
+  'POST /merge_requests/:iid/approve': onMergeRequest((_, request) =>
+    run('approve', request).then(() => show(request)),
+  ),
 };
 
-function onMergeRequest(act: (request: MergeRequest) => Promise<void> | void) {
-  return async ({ project }: ProjectCall, iid = ''): Promise<Reply> => {
-    const request = project.mergeRequests.find((each) => `${each.iid}` === iid);
-    if (!request) return notFound('Merge Request');
-    await act(request);
-    return json(200, mergeRequestView(request));
-  };
+export function listMergeRequests(
+  { site, token, url, params }: Call,
+  requests: MergeRequest[],
+  defaultScope: string,
+): Reply {
+  const { scope = defaultScope, state = 'all', source_branch: branch, reviewer_id: reviewer } = params;
+  const found = requests
+    .filter((each) => scope === 'all' || each.author === token.user)
+    .filter((each) => state === 'all' || each.state === state)
+    .filter((each) => !branch || each.sourceBranch === branch)
+    .filter((each) => !reviewer || each.reviewers.some((name) => `${site.userId(name)}` === reviewer));
+  return page(url, found, mergeRequestView);
+}
+
+/** Runs a text's commands, and returns the rest of it. */
+export async function runQuickActions(text: string, request: MergeRequest): Promise<string> {
+  const { rest, actions } = takeQuickActions(text);
+  for (const { name } of actions) {
+    request.project.site.quickActions.push(`/${name}`);
+    await run(name, request);
+  }
+  return rest;
+}
+
+async function show(request: MergeRequest): Promise<Reply> {
+  const [{ refs, files, isCut }, conflicts] = await Promise.all([fileDiffs(request), hasConflicts(request)]);
+  return json(200, {
+    ...mergeRequestView(request),
+    has_conflicts: conflicts,
+    head_pipeline: request.headPipeline ? pipelineView(request.headPipeline) : null,
+    diff_refs: refs,
+    changes_count: refs && `${files.length}${isCut ? '+' : ''}`,
+  });
 }
 
 async function open({ site, project, token, params }: ProjectCall): Promise<Reply> {
@@ -45,7 +72,7 @@ async function open({ site, project, token, params }: ProjectCall): Promise<Repl
     return json(409, { message: [message] });
   }
 
-  const { rest: description, actions } = takeQuickActions(params.description ?? '');
+  const { rest: description } = takeQuickActions(params.description ?? '');
   const request = project.openMergeRequest({
     sourceBranch,
     targetBranch,
@@ -57,10 +84,7 @@ async function open({ site, project, token, params }: ProjectCall): Promise<Repl
   for (const issue of new Set(issuesMentionedIn(project, description))) {
     issue.comment(token.user, `mentioned in merge request !${request.iid}`, { system: true });
   }
-  for (const { name } of actions) {
-    site.quickActions.push(`/${name}`);
-    await run(name, request);
-  }
+  await runQuickActions(params.description ?? '', request);
   return json(201, mergeRequestView(request));
 }
 

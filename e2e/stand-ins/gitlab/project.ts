@@ -1,38 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Issue, type IssueSeed } from './issue.ts';
+import { MergeRequest, type MergeRequestSeed } from './merge-request.ts';
+import { Pipeline, type PipelineSeed } from './pipeline.ts';
 import { changeBranch, git, readPushes, writeContents, type Contents, type Push } from './repository.ts';
 import { OWNER, type Site } from './site.ts';
 import { issuesClosedBy } from './text.ts';
 
-export interface MergeRequest {
-  readonly id: number;
-  readonly iid: number;
-  readonly project: Project;
-  readonly url: string;
-  readonly author: string;
-  readonly sourceBranch: string;
-  readonly targetBranch: string;
-  readonly createdAt: string;
-  /** Set when the branch is in a fork. */
-  readonly sourceProjectId?: number;
-  title: string;
-  description: string;
-  state: 'opened' | 'merged' | 'closed';
-  approved: boolean;
-  /** The status of its newest pipeline, if it has one. */
-  pipeline?: string;
-  hasConflicts?: boolean;
-}
-
-export type MergeRequestSeed = Pick<MergeRequest, 'sourceBranch' | 'title'> &
-  Partial<Pick<MergeRequest, 'description' | 'author' | 'targetBranch' | 'sourceProjectId'>>;
+const ACCESS_LEVELS = { guest: 10, reporter: 20, developer: 30, maintainer: 40 };
 
 export class Project {
   path: string;
   /** Anyone else gets 404, as for any private project. */
   members = [OWNER];
   archived = false;
+  /** Past these, a merge request's diff is cut. */
+  diffLimits = { files: 1000, patchBytes: 200 * 1024 };
   readonly id: number;
   readonly site: Site;
   readonly defaultBranch: string;
@@ -41,7 +24,9 @@ export class Project {
   readonly formerPaths: string[] = [];
   readonly issues: Issue[] = [];
   readonly mergeRequests: MergeRequest[] = [];
+  readonly pipelines: Pipeline[] = [];
   readonly uploads = new Map<string, Uint8Array>();
+  readonly #accessLevels = new Map<string, number>();
 
   constructor(site: Site, path: string, defaultBranch: string) {
     this.site = site;
@@ -53,6 +38,15 @@ export class Project {
 
   get url(): string {
     return `${this.site.url}/${this.path}`;
+  }
+
+  addMember(name: string, role: keyof typeof ACCESS_LEVELS = 'developer'): void {
+    if (!this.members.includes(name)) this.members.push(name);
+    this.#accessLevels.set(name, ACCESS_LEVELS[role]);
+  }
+
+  accessLevel(name: string): number {
+    return this.#accessLevels.get(name) ?? ACCESS_LEVELS.maintainer;
   }
 
   /** Written by `reporter` and assigned to `owner`, unless the seed says otherwise. */
@@ -98,22 +92,19 @@ export class Project {
   }
 
   openMergeRequest(seed: MergeRequestSeed): MergeRequest {
-    const iid = this.mergeRequests.length + 1;
-    const request: MergeRequest = {
-      author: 'teammate',
-      description: '',
-      targetBranch: this.defaultBranch,
-      ...seed,
-      id: this.site.nextId(),
-      iid,
-      project: this,
-      url: `${this.url}/-/merge_requests/${iid}`,
-      createdAt: this.site.now(),
-      state: 'opened',
-      approved: false,
-    };
+    const request = new MergeRequest(this, seed);
     this.mergeRequests.push(request);
     return request;
+  }
+
+  /** As in `runPipeline({ jobs: [{ name: 'test', log: 'Error' }] })`, which fails on the default branch. */
+  runPipeline(seed: PipelineSeed = {}): Pipeline {
+    return new Pipeline(this, seed);
+  }
+
+  /** With a message, the tag is an annotated one. */
+  async tag(name: string, { at = this.defaultBranch, message = '' } = {}): Promise<void> {
+    await this.git('tag', ...(message ? ['--message', message] : []), name, at);
   }
 
   /** Merges for real. `closeIssues: false` is a project that has turned automatic closing off. */
@@ -123,10 +114,13 @@ export class Project {
   ): Promise<void> {
     const { sourceBranch, targetBranch, title, description } = request;
     const messages = await this.git('log', '--format=%B', `${targetBranch}..${sourceBranch}`);
-    await changeBranch(this.folder, targetBranch, async (clone) => {
+    const onto = await this.git('rev-parse', targetBranch);
+    const commit = await changeBranch(this.folder, targetBranch, async (clone) => {
       await git(clone, ['merge', squash ? '--squash' : '--no-ff', '--no-commit', `origin/${sourceBranch}`]);
       await git(clone, ['commit', '--allow-empty', '-m', title]);
     });
+    request.updatedAt = this.site.now();
+    request.merged = { onto, commit, squash };
     request.state = 'merged';
     if (deleteBranch) await this.git('branch', '-D', sourceBranch);
     if (!closeIssues || targetBranch !== this.defaultBranch) return;

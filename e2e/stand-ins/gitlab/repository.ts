@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -52,8 +53,18 @@ export function gitEnvironment(person: string): NodeJS.ProcessEnv {
 }
 
 export async function git(cwd: string, args: readonly string[], person = 'teammate'): Promise<string> {
-  const { stdout } = await promisify(execFile)('git', args, { cwd, env: gitEnvironment(person) });
+  const { stdout } = await promisify(execFile)('git', args, {
+    cwd,
+    env: gitEnvironment(person),
+    maxBuffer: Infinity,
+  });
   return stdout.trimEnd();
+}
+
+/** Nothing packs these repositories' refs, so each branch is a file. */
+export function tipOf(bare: string, branch: string): string | undefined {
+  const file = join(bare, 'refs/heads', branch);
+  return existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
 }
 
 export async function createRepository(bare: string, defaultBranch: string): Promise<void> {

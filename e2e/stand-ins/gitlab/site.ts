@@ -1,4 +1,5 @@
 import type { Project } from './project.ts';
+import type { Todo } from './todos.ts';
 
 /** The person whose token the stand-in accepts. Other people are named by their role too. */
 export const OWNER = 'owner';
@@ -15,6 +16,7 @@ export interface AccessToken {
 export class Site {
   url = '';
   readonly projects: Project[] = [];
+  readonly todos: Todo[] = [];
   readonly tokens = new Map<string, AccessToken>();
   /** Everyone who was notified by an @mention in a text sent through the API. */
   readonly mentions: string[] = [];

@@ -1,7 +1,8 @@
 // The JSON that GitLab's REST API gives for each thing.
 import { json, type Reply } from '../loopback.ts';
 import type { Issue, Note } from './issue.ts';
-import type { MergeRequest, Project } from './project.ts';
+import type { MergeRequest } from './merge-request.ts';
+import type { Project } from './project.ts';
 import type { Site } from './site.ts';
 
 export function userView(site: Site, username: string) {
@@ -65,12 +66,15 @@ export function mergeRequestView(request: MergeRequest) {
     description: request.description || null,
     state: request.state,
     draft: /^draft:/i.test(request.title),
-    has_conflicts: request.hasConflicts ?? false,
-    head_pipeline: request.pipeline ? { status: request.pipeline } : null,
+    sha: request.head ?? null,
+    merge_commit_sha: request.merged?.squash === false ? request.merged.commit : null,
+    squash_commit_sha: request.merged?.squash ? request.merged.commit : null,
+    reviewers: request.reviewers.map((name) => userView(project.site, name)),
     source_branch: request.sourceBranch,
     target_branch: request.targetBranch,
     author: userView(project.site, request.author),
     created_at: request.createdAt,
+    updated_at: request.updatedAt,
     web_url: request.url,
     references: { short: `!${request.iid}`, full: `${project.path}!${request.iid}` },
   };
