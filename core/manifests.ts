@@ -62,6 +62,8 @@ export interface LoopManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly polls?: boolean;
   /** Its work is due on the minute, so it waits behind no other loop and ignores the owner's reserve. */
   readonly punctual?: boolean;
+  /** It may ask what the other loops have done. */
+  readonly recaps?: boolean;
   readonly defaultSchedule: string;
   readonly settings: Settings;
 }

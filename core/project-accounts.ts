@@ -50,6 +50,17 @@ export function accountsOfProject(
   return { account, repositoryAccount };
 }
 
+/** For a project that needs one capability: the account that it names, or else the only one with that. */
+export function accountHolding(named: string, capability: Capability, offers: readonly Offer[]): string {
+  const offering = offers.filter(({ capabilities }) => capabilities.includes(capability));
+  return (
+    (named || theOnly(offering.map(({ id }) => id))) ??
+    fail('invalid', t('The loop uses several accounts, and a project does not say which is its own.'), {
+      fix: t('Set each project’s account in the loop’s settings.'),
+    })
+  );
+}
+
 function theOnly(ids: readonly string[]): string | undefined {
   return ids.length === 1 ? ids[0] : undefined;
 }

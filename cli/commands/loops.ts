@@ -11,6 +11,7 @@ import { absolutePath, collect, parseInstant, pick, setOption, wholeNumber } fro
 import type { Session } from '../session.ts';
 import { fieldsTable, lines, paragraphs, table } from '../text/layout.ts';
 import { loopDetailText, loopsTable, loopText } from '../text/loops.ts';
+import { addResultsCommand } from './results.ts';
 
 /** The options are named after the keys of a loop's entry, and only those that were given are present. */
 type EntryOptions = { set?: Assignment[] } & Record<string, unknown>;
@@ -23,6 +24,7 @@ export function addLoopCommands(program: Command, session: Session): void {
   const loop = program.command('loop').description('add, change and inspect loops');
   addEditing(loop, session);
   addReading(loop, session);
+  addResultsCommand(loop, session);
 }
 
 export async function findLoop(api: Api, name: string): Promise<LoopView> {

@@ -11,6 +11,7 @@ import { LoopConfig } from '../loop-config.ts';
 import { OAuthClient, SignedInPerson, Tokens } from '../oauth.ts';
 import { Problem } from '../problem.ts';
 import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-settings.ts';
+import { Recap } from '../recap.ts';
 import { Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
 import { WorkRequest } from '../work-request.ts';
 import { Done, method, Nothing } from './rpc.ts';
@@ -145,6 +146,7 @@ export const hostCalls = {
   'attention.clear': method(z.object({ key: z.string() }), Done),
   /** The sender rules that any inbox loop excludes. They hold for every other loop that reads mail. */
   'mail.excluded': method(Nothing, z.array(z.string())),
+  recap: method(z.object({ since: Instant }), Recap),
   /** The loop wants a run at this time too, in place of any that it asked for before. */
   'wake.set': method(z.object({ at: Instant.optional() }), Done),
   'account.health': method(OnAccount.extend({ parts: z.array(PartHealth).max(2000) }), Done),

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { ItemView } from '../../core/api/runs.ts';
+import { Outcome } from '../../core/runs.ts';
 import { documents } from './documents.ts';
 
 /** An item as one run saw it. Its evidence is kept apart, so that no list loads a diff. */
@@ -10,12 +11,17 @@ const ItemRow = ItemView.omit({ loop: true, evidence: true, effects: true }).ext
 });
 export type ItemRow = z.infer<typeof ItemRow>;
 
+const Tally = z.object({ loop: z.string(), outcome: Outcome, count: z.number() });
+
 export interface ItemsTable {
   put(item: ItemRow): ItemRow;
   get(run: string, key: string): ItemRow | undefined;
   of(run: string): ItemRow[];
   /** The loop's newest that have a briefing or a detail. */
   results(loop: string, limit: number): ItemRow[];
+  /** These two are about the runs that have ended since a time. */
+  tallySince(since: string): z.infer<typeof Tally>[];
+  urgentSince(since: string): ItemRow[];
 }
 
 export function itemsTable(db: Database): ItemsTable {
@@ -30,6 +36,21 @@ export function itemsTable(db: Database): ItemsTable {
           AND coalesce(doc -> 'briefing', doc -> 'detail') IS NOT NULL ORDER BY seq DESC LIMIT ?`,
         loop,
         limit,
+      ),
+    tallySince: (since) =>
+      Tally.array().parse(
+        db
+          .prepare(
+            `SELECT loop, items.doc ->> 'outcome' AS outcome, count(*) AS count
+              FROM runs JOIN items ON items.run = runs.id WHERE ended_at >= ? GROUP BY 1, 2`,
+          )
+          .all(since),
+      ),
+    urgentSince: (since) =>
+      rows.all(
+        `WHERE run IN (SELECT id FROM runs WHERE ended_at >= ?)
+          AND doc ->> '$.briefing.urgency' = 'urgent' ORDER BY seq DESC LIMIT 200`,
+        since,
       ),
   };
 }

@@ -20,6 +20,7 @@ import { scrub } from '../vault/scrub.ts';
 import { beginItem } from './begin-item.ts';
 import { finishItem } from './finish-item.ts';
 import { isHandled, standingOf } from './pending.ts';
+import { recapFor } from './recap.ts';
 import { addEvent, changeRun, note, runNamed } from './record.ts';
 import { itemView } from './views.ts';
 
@@ -112,6 +113,7 @@ export function runCalls(
       return answer;
     },
     'item.finish': ({ item, report }) => finishItem(context, id, loop, masked(item), report),
+    recap: kindNamed(loop.kind).recaps ? ({ since }) => recapFor(context, loop.id, since) : undefined,
     lessons: ({ scope }) => ledger.lessons.of(scope),
   };
 }

@@ -5,6 +5,7 @@ import type { Finding } from '../../core/api/status.ts';
 import type { EffectStatus, WritesMode } from '../../core/effects.ts';
 import type { CheckResult } from '../../core/evidence.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
+import { COUNTED_OUTCOMES } from '../../core/outcome-words.ts';
 import { Outcome, type RunStatus } from '../../core/runs.ts';
 import { dotted, moment } from './format.ts';
 
@@ -27,20 +28,20 @@ const RUNS: Record<RunStatus, State> = {
   stopped: { tone: 'skipped', word: phrase('Stopped') },
 };
 
-export const OUTCOMES: Record<Outcome, State & { counted: string }> = {
-  fixed: { tone: 'good', word: phrase('Fixed'), counted: phrase('{{count}} fixed') },
-  answered: { tone: 'good', word: phrase('Answered'), counted: phrase('{{count}} answered') },
-  asked: { tone: 'waiting', word: phrase('Asked'), counted: phrase('{{count}} asked') },
-  escalated: { tone: 'attention', word: phrase('Escalated'), counted: phrase('{{count}} escalated') },
-  labelled: { tone: 'good', word: phrase('Labelled'), counted: phrase('{{count}} labelled') },
-  drafted: { tone: 'good', word: phrase('Drafted'), counted: phrase('{{count}} drafted') },
-  quiet: { tone: 'skipped', word: phrase('Nothing new'), counted: phrase('{{count}} with nothing new') },
-  briefed: { tone: 'good', word: phrase('Briefed'), counted: phrase('{{count}} briefed') },
-  diagnosed: { tone: 'good', word: phrase('Diagnosed'), counted: phrase('{{count}} diagnosed') },
-  reviewed: { tone: 'good', word: phrase('Reviewed'), counted: phrase('{{count}} reviewed') },
-  skipped: { tone: 'skipped', word: phrase('Skipped'), counted: phrase('{{count}} skipped') },
-  waiting: { tone: 'waiting', word: phrase('Waiting'), counted: phrase('{{count}} waiting') },
-  failed: { tone: 'failed', word: phrase('Failed'), counted: phrase('{{count}} failed') },
+export const OUTCOMES: Record<Outcome, State> = {
+  fixed: { tone: 'good', word: phrase('Fixed') },
+  answered: { tone: 'good', word: phrase('Answered') },
+  asked: { tone: 'waiting', word: phrase('Asked') },
+  escalated: { tone: 'attention', word: phrase('Escalated') },
+  labelled: { tone: 'good', word: phrase('Labelled') },
+  drafted: { tone: 'good', word: phrase('Drafted') },
+  quiet: { tone: 'skipped', word: phrase('Nothing new') },
+  briefed: { tone: 'good', word: phrase('Briefed') },
+  diagnosed: { tone: 'good', word: phrase('Diagnosed') },
+  reviewed: { tone: 'good', word: phrase('Reviewed') },
+  skipped: { tone: 'skipped', word: phrase('Skipped') },
+  waiting: { tone: 'waiting', word: phrase('Waiting') },
+  failed: { tone: 'failed', word: phrase('Failed') },
 };
 
 /** A held result has not happened yet, so it is not called "Fixed" or "Answered". */
@@ -136,7 +137,7 @@ export function runResult({ outcomes, problem, reason, question }: RunSummary): 
   if (question) return problem?.message ?? reason;
   const counts = Outcome.options.map((outcome) => {
     const count = outcomes[outcome] ?? 0;
-    return count > 0 && t(OUTCOMES[outcome].counted, { count });
+    return count > 0 && t(COUNTED_OUTCOMES[outcome], { count });
   });
   return problem?.message ?? (dotted(...counts) || reason);
 }
