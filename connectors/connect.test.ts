@@ -11,7 +11,7 @@ const EXAMPLES = {
   address: 'owner@icloud.com',
   urls: ['https://service.invalid/feed'],
 };
-const SECRETS = ['https://service.invalid/hook', '1:made-up'];
+const SECRETS = ['https://service.invalid/hook', '1:made-up', 'xoxb-1 xapp-1'];
 
 test.each(CONNECTORS)('$type opens with a member for each capability that it declares', async (manifest) => {
   const required = describeFields(manifest.settings).filter((field) => field.required);
