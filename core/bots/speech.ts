@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { EffectOf } from '../effects.ts';
+
+// What an agent may hand to its three writing tools. None has a target: code knows the thread.
+
+export const LONGEST_REPLY_BYTES = 1024;
+
+export const Speech = z.object({
+  text: z.string().trim().min(1).max(100_000).describe('The whole reply, in plain text.'),
+  summary: z
+    .string()
+    .trim()
+    .max(2000)
+    .optional()
+    .describe('For a text over 1 KiB, which goes as an attachment: what to show in the thread.'),
+  remindAfterMinutes: z
+    .int()
+    .min(0)
+    .max(24 * 60)
+    .describe('If you wait for a reply: when to wake you if none has come, up to 1440. Otherwise 0.'),
+});
+export type Speech = z.infer<typeof Speech>;
+
+export const Mark = z.object({
+  message: z.string().max(200).describe('The id of a message in this thread.'),
+  state: z.enum(['working', 'done', 'blocked']),
+  note: z.string().trim().max(200).default(''),
+});
+export type Mark = z.infer<typeof Mark>;
+
+export const ChangeWish = z.object({
+  repository: z.string().max(500),
+  title: z.string().trim().min(1).max(200),
+  details: z.string().trim().min(1).max(4000).describe('All that someone who has not read the thread needs.'),
+});
+export type ChangeWish = z.infer<typeof ChangeWish>;
+
+/** A long reply would bury the channel, so it becomes a summary and an attachment. */
+export function fitReply(text: string, summary = ''): Pick<EffectOf<'chat.send'>, 'body' | 'attachment'> {
+  if (bytesOf(text) <= LONGEST_REPLY_BYTES) return { body: text };
+  const [opening = ''] = text.split('\n\n');
+  return { body: clipBytes(summary || opening), attachment: { name: 'reply.md', text } };
+}
+
+function bytesOf(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+function clipBytes(text: string): string {
+  if (bytesOf(text) <= LONGEST_REPLY_BYTES) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(LONGEST_REPLY_BYTES - bytesOf('…')));
+  return `${text.slice(0, read)}…`;
+}

@@ -1,0 +1,152 @@
+import { isFromOwner, reachIn } from '../../core/bots/seat.ts';
+import { fitReply, type Mark, type Speech } from '../../core/bots/speech.ts';
+import type { EffectOf } from '../../core/effects.ts';
+import { t } from '../../core/i18n/index.ts';
+import { needsApproval } from '../../core/policy.ts';
+import { fail } from '../../core/problem.ts';
+import type { Conversation, ThreadMessage } from '../../core/protocol/chat.ts';
+import type { Item, ItemReport } from '../../core/runs.ts';
+import type { Context } from '../context.ts';
+import { holdBatch } from '../effects/batch.ts';
+import { deliver } from '../effects/deliver.ts';
+import { journalProposals, keyOf, screenProposals } from '../effects/door.ts';
+import type { Batch } from '../ledger/batches.ts';
+import type { MessageRow } from '../ledger/chat-messages.ts';
+import type { Wake } from '../ledger/chat-wakes.ts';
+import { runNamed } from '../runs/record.ts';
+import { botNamed, type Bot } from './bot.ts';
+import { judgeMessages } from './hear.ts';
+import { dueWakes, isSamePlace, mayServe, setReminder, settleWake } from './wakes.ts';
+
+// The refusals here are for the agent, so they are in English whatever the owner's language.
+
+const MOST_WRITES = { 'chat.send': 4, 'chat.mark': 6 };
+
+/** One turn under way. All that must outlive a crash is in the ledger: a resumed turn reads the thread again. */
+export interface BotTurn {
+  readonly run: string;
+  readonly conversation: Conversation;
+  readonly wake: Wake;
+  readonly item: Item;
+  readonly writes: Record<keyof typeof MOST_WRITES, number>;
+  /** The ids of the messages that the agent has pulled, and of those that it had when it last spoke. */
+  readonly pulled: Set<string>;
+  answered?: ReadonlySet<string>;
+}
+
+/** The owner may take a right back in the middle of a turn. */
+export function botOfTurn(context: Context, { wake, conversation, run, item }: BotTurn): Bot {
+  const bot = botNamed(context, wake.bot);
+  const isUnchanged =
+    bot.account === conversation.account && reachIn(bot.seat, wake.channel) === conversation.reach;
+  if (!isUnchanged || !mayServe(bot, wake) || !context.ledger.items.get(run, item.key)?.active)
+    fail('refused', 'You may no longer take part in this thread. End your turn.');
+  return bot;
+}
+
+export function readThread(context: Context, turn: BotTurn): ThreadMessage[] {
+  const { seat } = botOfTurn(context, turn);
+  return threadOf(context, turn).map((message) => {
+    turn.pulled.add(message.id);
+    return { ...message, isFromOwner: isFromOwner(seat, message) };
+  });
+}
+
+export async function send(context: Context, turn: BotTurn, speech: Speech): Promise<string> {
+  const { ledger } = context;
+  const bot = botOfTurn(context, turn);
+  if (threadOf(context, turn).some(({ id, isRead }) => !isRead && !turn.pulled.has(id)))
+    fail('refused', 'Nothing was sent: the thread has unread messages. Call read_thread, then send.');
+  const { place } = turn.conversation;
+  const { batch, reminds } = ledger.transaction(() => {
+    const effect = { kind: 'chat.send', ...place, ...fitReply(speech.text, speech.summary) } as const;
+    const journalled = journal(context, bot, turn, effect);
+    const minutes = journalled.state === 'open' ? speech.remindAfterMinutes : 0;
+    return { batch: journalled, reminds: setReminder(context, turn.wake, minutes) };
+  });
+  turn.answered = new Set(turn.pulled);
+  const fate = await fateOf(context, batch);
+  return speech.remindAfterMinutes > 0 && !reminds ? `${fate} No reminder was set.` : fate;
+}
+
+export async function mark(context: Context, turn: BotTurn, { message, state, note }: Mark): Promise<string> {
+  const bot = botOfTurn(context, turn);
+  if (!threadOf(context, turn).some(({ id }) => id === message))
+    fail('refused', 'No message in this thread has that id.');
+  if (mustAsk(context, bot, turn)) return 'Not marked: this bot asks its owner before it writes.';
+  const effect = { kind: 'chat.mark', ...turn.conversation.place, message, state, body: note } as const;
+  return fateOf(
+    context,
+    context.ledger.transaction(() => journal(context, bot, turn, effect)),
+  );
+}
+
+/** By the journal, so that what was sent before a crash counts. */
+export function hasSpoken({ ledger }: Context, { wake, item }: BotTurn): boolean {
+  const first = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf('chat.send', 1), 'chat.send'));
+  return first !== undefined && first.status !== 'stale';
+}
+
+/** What the agent says of its own turn counts for nothing. */
+export function judgeTurn<Report extends ItemReport>(context: Context, turn: BotTurn, report: Report): Report {
+  if (report.outcome === 'waiting' || report.outcome === 'failed') return report;
+  return hasSpoken(context, turn)
+    ? { ...report, outcome: 'answered' }
+    : { ...report, outcome: 'quiet', summary: t('The agent ended its turn without speaking.') };
+}
+
+/** Only now do its messages count as read. One that came after its last word gets a turn of its own. */
+export function closeTurn(context: Context, turn: BotTurn, whyUnanswered?: string): void {
+  const { ledger } = context;
+  const bot = botNamed(context, turn.wake.bot);
+  const handled = turn.answered ?? turn.pulled;
+  ledger.transaction(() => {
+    for (const message of threadOf(context, turn))
+      if (handled.has(message.id) && !message.isRead) ledger.chatMessages.put({ ...message, isRead: true });
+    for (const wake of dueWakes(context, bot)) {
+      if (wake.id === turn.wake.id || (isSamePlace(wake, turn.wake) && handled.has(wake.message)))
+        settleWake(context, bot, { ...wake, run: turn.run }, whyUnanswered);
+    }
+  });
+}
+
+export function threadOf(context: Context, { wake }: BotTurn): MessageRow[] {
+  judgeMessages(context);
+  return context.ledger.chatMessages.inThread(wake.bot, wake);
+}
+
+/** A turn's nth write always has the same key, so a turn that resumes says nothing twice. */
+function journal(context: Context, bot: Bot, turn: BotTurn, effect: EffectOf<keyof typeof MOST_WRITES>): Batch {
+  const { kind } = effect;
+  if (turn.writes[kind] >= MOST_WRITES[kind]) fail('refused', 'That is too many for one turn. End your turn.');
+  const { proposals, hadSecret } = screenProposals(context, bot.loop, {
+    proposals: [{ role: kind, account: bot.account, effect }],
+  });
+  if (hadSecret) fail('refused', 'Nothing was sent: the text holds what looks like a secret. Leave that out.');
+  const item = { ...turn.item, revision: revisionOf(kind, ++turn.writes[kind]) };
+  const batch = journalProposals(context, { loop: bot.id, run: turn.run, item, precondition: undefined }, proposals);
+  if (!mustAsk(context, bot, turn))
+    return context.ledger.batches.put({ ...batch, approved: turn.conversation.reach === 'private' });
+  holdBatch(context, batch, runNamed(context, turn.run).writes === 'rehearse' ? 'rehearse' : 'ask');
+  return { ...batch, state: 'held' };
+}
+
+function revisionOf(kind: string, count: number): string {
+  return `${kind}/${count}`;
+}
+
+/** What goes to the owner alone goes out in every mode, as a digest does. */
+function mustAsk(context: Context, bot: Bot, { run, conversation }: BotTurn): boolean {
+  const modes = [bot.loop.writes, runNamed(context, run).writes];
+  return conversation.reach !== 'private' && modes.some((writes) => needsApproval(writes, 'chat.send'));
+}
+
+/** A service's error stays with the owner, since the agent could repeat it in the channel. */
+async function fateOf(context: Context, { id }: Batch): Promise<string> {
+  await deliver(context, id);
+  const state = context.ledger.batches.get(id)?.state;
+  if (state === 'closed') return 'Done.';
+  return state === 'held'
+    ? 'It waits for the owner’s approval. Do not repeat it.'
+    : 'It has not arrived yet, and Loop X will see to it. Do not repeat it.';
+}

@@ -1,0 +1,52 @@
+import type { Database } from 'better-sqlite3';
+import { z } from 'zod';
+import { HeardMessage } from '../../core/api/bots.ts';
+import type { ChatPlace } from '../../core/capabilities/chat.ts';
+import { documents } from './documents.ts';
+
+const MOST_IN_A_THREAD = 100;
+
+const MessageRow = HeardMessage.extend({ bot: z.string() });
+export type MessageRow = z.infer<typeof MessageRow>;
+
+/** What each bot has heard. A message has no verdict between being stored and being judged. */
+export interface ChatMessagesTable {
+  put(message: MessageRow): MessageRow;
+  get(bot: string, channel: string, id: string): MessageRow | undefined;
+  /** Oldest first. */
+  unjudged(limit: number): MessageRow[];
+  /** The thread's newest, oldest first. */
+  inThread(bot: string, place: ChatPlace): MessageRow[];
+  /** The last of each thread, newest first. */
+  lastOfThreads(bot: string, limit: number): MessageRow[];
+  forgetChannel(bot: string, channel: string): void;
+  prune(before: string): void;
+}
+
+export function chatMessagesTable(db: Database): ChatMessagesTable {
+  const rows = documents(db, 'chat_messages', MessageRow);
+  return {
+    put: rows.put,
+    get: (bot, channel, id) => rows.one('WHERE bot = ? AND channel = ? AND id = ?', bot, channel, id),
+    unjudged: (limit) => rows.all('WHERE verdict IS NULL ORDER BY at, seq LIMIT ?', limit),
+    inThread: (bot, { channel, thread }) =>
+      rows
+        .all(
+          'WHERE bot = ? AND channel = ? AND thread = ? ORDER BY at DESC, seq DESC LIMIT ?',
+          bot,
+          channel,
+          thread,
+          MOST_IN_A_THREAD,
+        )
+        .toReversed(),
+    lastOfThreads: (bot, limit) =>
+      rows.all(
+        `WHERE seq IN (SELECT max(seq) FROM chat_messages WHERE bot = ? GROUP BY channel, thread)
+          ORDER BY at DESC, seq DESC LIMIT ?`,
+        bot,
+        limit,
+      ),
+    forgetChannel: (bot, channel) => void rows.remove('WHERE bot = ? AND channel = ?', bot, channel),
+    prune: (before) => void rows.remove('WHERE at < ?', before),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Database } from 'better-sqlite3';
+import { z } from 'zod';
+import { Instant } from '../../core/basics.ts';
+import { Person } from '../../core/bots/seat.ts';
+import { ChatPlace } from '../../core/capabilities/chat.ts';
+import { documents } from './documents.ts';
+
+/** One reason for a bot to take a turn. Each counts against its person's budget. */
+const Wake = z.object({
+  id: z.string(),
+  bot: z.string(),
+  ...ChatPlace.shape,
+  /** The message that woke it, or that the reminder goes back to. */
+  message: z.string(),
+  person: Person,
+  /** 0 for a message; for a reminder, how many there have been since one. */
+  reminders: z.number(),
+  at: Instant,
+  /** Only a reminder is ever `later`. */
+  state: z.enum(['later', 'due', 'settled']),
+  run: z.string().optional(),
+});
+export type Wake = z.infer<typeof Wake>;
+
+export interface ChatWakesTable {
+  put(wake: Wake): Wake;
+  /** Oldest first. */
+  inState(bot: string, state: 'later' | 'due'): Wake[];
+  /** Those that came due after a time. */
+  since(bot: string, after: string): Wake[];
+  remove(id: string): void;
+  prune(before: string): void;
+}
+
+export function chatWakesTable(db: Database): ChatWakesTable {
+  const rows = documents(db, 'chat_wakes', Wake);
+  return {
+    put: rows.put,
+    inState: (bot, state) => rows.all('WHERE bot = ? AND state = ? ORDER BY at, seq', bot, state),
+    since: (bot, after) => rows.all("WHERE bot = ? AND state IN ('due', 'settled') AND at > ?", bot, after),
+    remove: (id) => void rows.remove('WHERE id = ?', id),
+    prune: (before) => void rows.remove("WHERE state = 'settled' AND at < ?", before),
+  };
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { Mark, Speech } from '../../core/bots/speech.ts';
+import { plural } from '../../core/i18n/index.ts';
+import type { ThreadMessage } from '../../core/protocol/chat.ts';
+import { clip } from '../../core/text/plain.ts';
+import type { Tool } from '../sessions/session.ts';
+import { asData, tool, type Kit } from './tool.ts';
+
+/** Characters for the whole thread, which its messages share. */
+const ROOM = 40_000;
+const MOST_EARLIER = 50;
+
+/** `onSent` hears each reply that main took. */
+export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
+  const { host } = kit.turn.job;
+  const given = new Set<string>();
+
+  async function read(): Promise<string> {
+    const stored = await host('chat.read', {});
+    const earlier = given.size === 0 ? await earlierThan(kit, stored) : [];
+    const messages = [...earlier, ...stored]
+      .filter(({ id, isRead }) => !isRead || !given.has(id))
+      .toSorted((a, b) => a.at.localeCompare(b.at));
+    for (const { id } of messages) given.add(id);
+    const what = plural(messages.length, '{{count}} chat message', '{{count}} chat messages');
+    kit.record({ type: 'read', account: kit.conversation.account, what });
+    return asData('messages, oldest first, one JSON object a line', asLines(messages));
+  }
+
+  return [
+    tool('read_thread', 'The messages of this thread that you have not been given yet.', z.object({}), read),
+    tool('send', 'Says something in this thread. Nothing else that you write reaches anyone.', Speech, async (speech) => {
+      const answer = await host('chat.send', speech);
+      onSent(speech.text);
+      return answer;
+    }),
+    tool('mark', 'Puts a progress note on a message, for people and other bots. It is no lock.', Mark, (mark) =>
+      host('chat.mark', mark),
+    ),
+  ];
+}
+
+/** What the thread held before the bot was listening. It is background, so failing to get it fails nothing. */
+async function earlierThan({ turn, conversation }: Kit, stored: readonly ThreadMessage[]): Promise<ThreadMessage[]> {
+  const chat = await turn.job.capability(conversation.account, 'chat');
+  const all = await chat.thread(conversation.place).catch(() => []);
+  const newest = stored.at(-1)?.at ?? '';
+  return all
+    .filter(({ id, at }) => at <= newest && !stored.some((message) => message.id === id))
+    .slice(-MOST_EARLIER)
+    .map((message) => {
+      const isFromOwner = stored.some((one) => one.isFromOwner && one.sender.id === message.sender.id);
+      return { ...message, isRead: true, isFromOwner };
+    });
+}
+
+/** As JSON, so that one message cannot pose as another's. The newest get their room first. */
+function asLines(messages: readonly ThreadMessage[]): string[] {
+  const lines: string[] = [];
+  let room = ROOM;
+  for (const { id, sender, isFromOwner, at, isRead, text } of messages.toReversed()) {
+    const role = isFromOwner ? 'owner' : { person: 'teammate', guest: 'guest', bot: 'bot', self: 'you' }[sender.kind];
+    const line = JSON.stringify({ id, from: sender.name, role, at, unread: !isRead, text: clip(text, room) });
+    lines.unshift(line);
+    room -= line.length;
+    if (room <= 0) break;
+  }
+  return lines;
+}

@@ -1,0 +1,31 @@
+import type { z } from 'zod';
+import type { Conversation } from '../../core/protocol/chat.ts';
+import type { RunEvent } from '../../core/runs.ts';
+import { clip } from '../../core/text/plain.ts';
+import type { Turn } from '../runtime/loop.ts';
+import { writePrompt } from '../runtime/prompt.ts';
+import type { Tool } from '../sessions/session.ts';
+
+const LONGEST_RESULT = 60_000;
+
+/** What a bot's tools work with. */
+export interface Kit {
+  readonly turn: Turn;
+  readonly conversation: Conversation;
+  /** On the timeline of the item under way. */
+  record(event: RunEvent): void;
+}
+
+export function tool<Input extends z.ZodObject>(
+  name: string,
+  description: string,
+  input: Input,
+  run: (input: z.output<Input>) => Promise<string>,
+): Tool<Input> {
+  return { name, description, input, run };
+}
+
+/** Whatever a tool reads, someone else wrote. */
+export function asData(what: string, lines: readonly string[]): string {
+  return writePrompt([{ what, text: clip(lines.join('\n'), LONGEST_RESULT) || '(nothing)' }]);
+}
