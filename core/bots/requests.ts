@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Instant } from '../basics.ts';
 import { ChatChannel, ChatPlace } from '../capabilities/chat.ts';
+import { Project } from '../capabilities/issues.ts';
 
 export const RepositoryRef = z.object({ account: z.string(), project: z.string() });
 export type RepositoryRef = z.infer<typeof RepositoryRef>;
@@ -8,6 +9,8 @@ export type RepositoryRef = z.infer<typeof RepositoryRef>;
 /** A change that someone asked a bot for. These words are all that the fixer gets of the thread. */
 export const AskedChange = z.object({
   repository: RepositoryRef,
+  /** As the service knows it. */
+  project: Project,
   title: z.string(),
   details: z.string(),
   askedBy: z.string(),
@@ -36,14 +39,3 @@ export const BotMatter = z.discriminatedUnion('type', [
   }),
 ]);
 export type BotMatter = z.infer<typeof BotMatter>;
-
-const ADDRESS = 'chat-request:';
-
-/** An approved change is worked like one issue that was named by its address. */
-export function addressOfRequest(id: string): string {
-  return ADDRESS + id;
-}
-
-export function requestAt(address: string | undefined): string | undefined {
-  return address?.startsWith(ADDRESS) ? address.slice(ADDRESS.length) : undefined;
-}

@@ -1,11 +1,24 @@
 import { z } from 'zod';
-import { describeFields, field } from '../fields.ts';
+import { describeFields, field, ShortText } from '../fields.ts';
 import { phrase } from '../i18n/index.ts';
-import { ProjectSettings } from '../project-settings.ts';
 
 export const BOT_KIND = 'bot';
 
-const ListedRepository = ProjectSettings.pick({ project: true, account: true });
+const ListedRepository = z.strictObject({
+  project: field(ShortText.default(''), {
+    kind: 'project',
+    capability: 'code',
+    accountKey: 'account',
+    label: phrase('Repository'),
+    example: 'group/app',
+  }),
+  account: field(ShortText.default(''), {
+    kind: 'text',
+    label: phrase('Account'),
+    help: phrase('Needed only when the loop uses several code hosts.'),
+    advanced: true,
+  }),
+});
 
 export const BotSettings = z.strictObject({
   repositories: field(z.array(ListedRepository).max(20).default([]), {

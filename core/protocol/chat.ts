@@ -5,7 +5,6 @@ import { Reach } from '../bots/seat.ts';
 import { ChangeWish, Mark, Speech } from '../bots/speech.ts';
 import { ChatChannel, ChatEvent, ChatIdentity, ChatMessage, ChatPlace } from '../capabilities/chat.ts';
 import { Problem } from '../problem.ts';
-import { ProjectSettings } from '../project-settings.ts';
 import { Item } from '../runs.ts';
 import { Done, method, Nothing } from './rpc.ts';
 
@@ -56,13 +55,5 @@ export const conversationCalls = {
   'chat.read': method(Nothing, z.array(ThreadMessage)),
   'chat.send': method(Speech, z.string()),
   'chat.mark': method(Mark, z.string()),
-  'chat.request': method(ChangeWish.extend({ repository: RepositoryRef }), z.string()),
-};
-
-export const requestCalls = {
-  /** A change that the owner approved for this loop, with the loop's own settings for its project. */
-  'request.get': method(
-    z.object({ id: z.string() }),
-    z.object({ change: AskedChange, project: ProjectSettings }),
-  ),
+  'chat.request': method(ChangeWish.extend(AskedChange.pick({ repository: true, project: true }).shape), z.string()),
 };

@@ -70,14 +70,14 @@ export function botAccountProblem(ledger: Ledger, loop: LoopConfig): Problem | u
 export function repositoriesOf(ledger: Ledger, loop: LoopConfig): RepositoryRef[] {
   return BotSettings.parse(loop.settings).repositories.map((entry) => ({
     project: entry.project,
-    account: codeAccountOf(ledger, loop, entry),
+    account: entry.account || onlyCodeAccount(ledger, loop),
   }));
 }
 
-/** An entry need not name its account when the loop has only one that holds code. */
-export function codeAccountOf(ledger: Ledger, loop: LoopConfig, entry: RepositoryRef): string {
+/** Empty unless the loop has exactly one account that holds code. */
+export function onlyCodeAccount(ledger: Ledger, loop: LoopConfig): string {
   const [only = '', ...others] = codeAccounts(ledger, loop);
-  return entry.account || (others.length === 0 ? only : '');
+  return others.length === 0 ? only : '';
 }
 
 export function spentBy({ ledger, clock }: Context, bot: string, person: string): Spent {

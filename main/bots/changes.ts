@@ -1,23 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { instant } from '../../core/basics.ts';
-import { addressOfRequest, type AskedChange, type RepositoryRef } from '../../core/bots/requests.ts';
+import type { AskedChange } from '../../core/bots/requests.ts';
 import { series, t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
-import { ProjectSettings } from '../../core/project-settings.ts';
-import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
 import { hasEnded } from '../../core/runs.ts';
-import { fold, oneLine, stripControls } from '../../core/text/plain.ts';
+import { oneLine, stripControls } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
-import { IssuesSettings } from '../../workers/loops/issues/manifest.ts';
 import type { Context } from '../context.ts';
 import { keyOf } from '../effects/door.ts';
 import type { ApprovedChange } from '../ledger/bots.ts';
-import { requestRun } from '../runs/commands.ts';
+import { titleOf } from '../loops/kinds.ts';
 import { itemResults } from '../runs/result.ts';
-import { codeAccountOf, findBot, type Bot } from './bot.ts';
+import { requestWork } from '../runs/work-request.ts';
+import { findBot, onlyCodeAccount, type Bot } from './bot.ts';
 import { hasRoomForRequest, putRequest } from './cards.ts';
 import { say } from './say.ts';
 import { botOfTurn, threadOf, type BotTurn } from './turn.ts';
@@ -25,7 +23,7 @@ import { botOfTurn, threadOf, type BotTurn } from './turn.ts';
 type Wish = z.output<HostCalls['chat.request']['input']>;
 
 /** Whoever asks, the owner included, a change is only a card until the owner approves its exact words. */
-export function askForChange(context: Context, turn: BotTurn, { repository, title, details }: Wish): string {
+export function askForChange(context: Context, turn: BotTurn, { repository, project, title, details }: Wish): string {
   const { ledger, vault } = context;
   const bot = botOfTurn(context, turn);
   const { wake, conversation, item } = turn;
@@ -40,13 +38,14 @@ export function askForChange(context: Context, turn: BotTurn, { repository, titl
   const clean = (text: string): string => redact(stripControls(text), vault.known());
   const change: AskedChange = {
     repository,
+    project,
     title: oneLine(clean(title)),
     details: clean(details),
     askedBy: oneLine(series([...new Set([wake.person.name, ...others.map(({ sender }) => sender.name)])])),
     place: conversation.place,
     url: item.url,
   };
-  const values = { name: change.askedBy, project: repository.project || repository.account };
+  const values = { name: change.askedBy, project: project.path };
   putRequest(context, bot, {
     id,
     title: change.title,
@@ -58,35 +57,26 @@ export function askForChange(context: Context, turn: BotTurn, { repository, titl
 
 /** Hands the change to the issue loop that works its project, with that loop's checks, reviewer and holds. */
 export function startChange(context: Context, bot: Bot, id: string, change: AskedChange): string {
-  const { ledger, loops, clock } = context;
-  const loop = loops.all().find((one) => projectIn(context, one, change.repository));
-  if (!loop) {
-    const { project, account } = change.repository;
-    fail('invalid', t('No issue loop works on {{project}}.', { project: project || account }), {
-      fix: t('Add the project to one, with its test command, and approve again.'),
-    });
-  }
-  const approvedAt = instant(clock.now());
-  ledger.approvedChanges.put({ id, bot: bot.id, change, loop: loop.id, approvedAt, told: 'nothing' });
-  requestRun(context, loop.id, { only: addressOfRequest(id) });
-  say(context, bot, change.place, `approved/${id}`, t('Approved, and under way: {{title}}', { title: change.title }));
-  return t('{{loop}} is working on it.', { loop: loop.name || loop.id });
+  const { repository, project, title, details, askedBy, url } = change;
+  const { account } = repository;
+  // An account that is one repository has no name for it, so there the loop is found by the account alone.
+  const loop = repository.project ? undefined : context.loops.all().find((one) => fixesOnly(context, one, account));
+  const request = {
+    key: keyOfChange(id),
+    project: loop ? { path: '' } : project,
+    title,
+    text: `${details}\n\n(${askedBy})`,
+    origin: { reference: t('a request in chat'), url },
+  };
+  const run = requestWork(context, request, { account, loop: loop?.id });
+  const approvedAt = instant(context.clock.now());
+  context.ledger.approvedChanges.put({ id, bot: bot.id, change, loop: run.loop, approvedAt, told: 'nothing' });
+  say(context, bot, change.place, `approved/${id}`, t('Approved, and under way: {{title}}', { title }));
+  return t('{{loop}} is working on it.', { loop: titleOf(context.loops.named(run.loop)) });
 }
 
 export function declineChange(context: Context, bot: Bot, id: string, { place, title }: AskedChange): void {
   say(context, bot, place, `declined/${id}`, t('The owner declined: {{title}}', { title }));
-}
-
-/** What an issue loop's run may ask about a change that was approved for it. */
-export function requestCalls(context: Context, loop: LoopConfig): Partial<Handlers<HostCalls>> {
-  return {
-    'request.get'({ id }) {
-      const approved = context.ledger.approvedChanges.get(id);
-      const project = approved?.loop === loop.id && projectIn(context, loop, approved.change.repository);
-      if (!project) fail('not-found', t('No such change was approved for this loop.'));
-      return { change: approved.change, project };
-    },
-  };
 }
 
 /** Tells each thread what became of its change: a link or a plain no, and never a reason or an error. */
@@ -108,7 +98,7 @@ function newsOf(
   { id, loop, change: { title }, approvedAt }: ApprovedChange,
 ): { told: ApprovedChange['told']; text: string } | undefined {
   const runs = ledger.runs.list({ loop, since: approvedAt, limit: 20 });
-  const run = runs.find(({ only }) => only === addressOfRequest(id));
+  const run = runs.find(({ only }) => only === keyOfChange(id));
   if (!run || !hasEnded(run.status)) return undefined;
   const [item] = itemResults(ledger, run.id);
   const opened = item?.effects.find(({ effect, status }) => effect.kind === 'change.open' && status === 'done');
@@ -120,15 +110,10 @@ function newsOf(
   return { told: 'failed', text: t('No change came of this, and the owner has the details: {{title}}', { title }) };
 }
 
-function projectIn({ ledger }: Context, loop: LoopConfig, wanted: RepositoryRef): ProjectSettings | undefined {
-  if (loop.kind !== 'issues') return undefined;
-  const { projects } = IssuesSettings.parse(loop.settings);
-  const entries = (projects.length > 0 ? projects : [ProjectSettings.parse({})]).filter(
-    (entry) => codeAccountOf(ledger, loop, entry) === wanted.account,
-  );
-  // An account that is one repository needs no project's name.
-  return (
-    entries.find(({ project }) => fold(project) === fold(wanted.project)) ??
-    entries.find(({ project }) => !project || !wanted.project)
-  );
+function keyOfChange(id: string): string {
+  return `chat/${id}`;
+}
+
+function fixesOnly({ ledger }: Context, loop: LoopConfig, account: string): boolean {
+  return loop.kind === 'issues' && onlyCodeAccount(ledger, loop) === account;
 }

@@ -6,10 +6,10 @@ import type { ChatTurn, Conversation } from '../../core/protocol/chat.ts';
 import type { RunJob, RunResult } from '../../core/protocol/worker.ts';
 import type { ItemReport } from '../../core/runs.ts';
 import { clip } from '../../core/text/plain.ts';
-import { createDesk, createTurn } from '../runtime/desk.ts';
+import { createTurn } from '../runtime/desk.ts';
 import type { Job } from '../runtime/job.ts';
 import type { Desk, Turn } from '../runtime/loop.ts';
-import { meetsEveryItem, workOn } from '../runtime/turn.ts';
+import { follow, meetsEveryItem } from '../runtime/turn.ts';
 import { startSession } from '../sessions/index.ts';
 import type { Session, SessionEvent, Tool } from '../sessions/session.ts';
 import builtIn from './instructions.md?raw';
@@ -32,13 +32,13 @@ interface Progress {
 
 /** Takes a thread's turns as main hands them out, in one agent process that ends with the last. */
 export async function answerThread(job: Job, run: RunJob, conversation: Conversation): Promise<RunResult> {
-  const turn = createTurn(job, run);
+  const turn = createTurn(job, { ...run, only: undefined });
   const stopped = once(job.signal, 'abort').then(() => undefined);
   let progress: Progress | undefined;
   let session: Session | undefined;
 
-  async function take(wake: ChatTurn): Promise<ItemReport> {
-    const own: Progress = { desk: createDesk(turn, wake.item.key), sent: [], given: [], calls: 0 };
+  async function take(wake: ChatTurn, desk: Desk): Promise<ItemReport> {
+    const own: Progress = { desk, sent: [], given: [], calls: 0 };
     progress = own;
     if (!session || session.snapshot().state === 'ended') session = await open(turn, conversation, () => progress);
     const settlement = await session.send({ id: wake.item.key, text: wakeText(turn, wake) });
@@ -54,7 +54,8 @@ export async function answerThread(job: Job, run: RunJob, conversation: Conversa
       const wake = await Promise.race([job.host('chat.next', {}), stopped]);
       job.signal.throwIfAborted();
       if (!wake) return { problems: [], deferred: 0 };
-      const { did, problem } = await workOn(turn, { item: wake.item, work: () => take(wake) });
+      const task = { item: wake.item, work: (desk: Desk) => take(wake, desk) };
+      const { did, problem } = await follow(turn, { ...wake.item, source: conversation.account, open: async () => task });
       if (did === 'stopped') return { problems: [], deferred: 1 };
       if (problem && (meetsEveryItem(problem) || isTransient(problem))) throw new ProblemError(problem);
     }

@@ -48,7 +48,10 @@ export function repositoryTools(kit: Kit): Tool[] {
       'request_change',
       'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.',
       ChangeWish,
-      async (wish) => host('chat.request', { ...wish, repository: shelf.find(wish.repository) }),
+      async (wish) => {
+        const { project } = await shelf.open(wish.repository);
+        return host('chat.request', { ...wish, repository: shelf.find(wish.repository), project });
+      },
     ),
   ];
 }

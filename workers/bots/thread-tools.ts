@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Mark, Speech } from '../../core/bots/speech.ts';
+import type { ChatMessage } from '../../core/capabilities/chat.ts';
 import { plural } from '../../core/i18n/index.ts';
 import type { ThreadMessage } from '../../core/protocol/chat.ts';
 import { clip } from '../../core/text/plain.ts';
@@ -16,11 +17,11 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
   const given = new Set<string>();
 
   async function read(): Promise<string> {
+    const live = await liveThread(kit);
     const stored = await host('chat.read', {});
-    const earlier = given.size === 0 ? await earlierThan(kit, stored) : [];
-    const messages = [...earlier, ...stored]
-      .filter(({ id, isRead }) => !isRead || !given.has(id))
-      .toSorted((a, b) => a.at.localeCompare(b.at));
+    const messages = withBackground(stored, live).filter(
+      ({ id, isRead, marks = [] }) => !isRead || !given.has(id) || marks.length > 0,
+    );
     for (const { id } of messages) given.add(id);
     const what = plural(messages.length, '{{count}} chat message', '{{count}} chat messages');
     kit.record({ type: 'read', account: kit.conversation.account, what });
@@ -40,27 +41,31 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
   ];
 }
 
-/** What the thread held before the bot was listening. It is background, so failing to get it fails nothing. */
-async function earlierThan({ turn, conversation }: Kit, stored: readonly ThreadMessage[]): Promise<ThreadMessage[]> {
+/** It is only background, so failing to get it fails nothing. */
+async function liveThread({ turn, conversation }: Kit): Promise<ChatMessage[]> {
   const chat = await turn.job.capability(conversation.account, 'chat');
-  const all = await chat.thread(conversation.place).catch(() => []);
+  return chat.thread(conversation.place).catch(() => []);
+}
+
+/** Adds the marks, and what the thread held before the bot was listening. Anything newer will wake it by itself. */
+function withBackground(stored: readonly ThreadMessage[], live: readonly ChatMessage[]): ThreadMessage[] {
   const newest = stored.at(-1)?.at ?? '';
-  return all
+  const owner = stored.find(({ isFromOwner }) => isFromOwner)?.sender.id;
+  const earlier = live
     .filter(({ id, at }) => at <= newest && !stored.some((message) => message.id === id))
     .slice(-MOST_EARLIER)
-    .map((message) => {
-      const isFromOwner = stored.some((one) => one.isFromOwner && one.sender.id === message.sender.id);
-      return { ...message, isRead: true, isFromOwner };
-    });
+    .map((message) => ({ ...message, isRead: true, isFromOwner: message.sender.id === owner }));
+  const marked = stored.map((message) => ({ ...message, marks: live.find(({ id }) => id === message.id)?.marks }));
+  return [...earlier, ...marked].toSorted((a, b) => a.at.localeCompare(b.at));
 }
 
 /** As JSON, so that one message cannot pose as another's. The newest get their room first. */
 function asLines(messages: readonly ThreadMessage[]): string[] {
   const lines: string[] = [];
   let room = ROOM;
-  for (const { id, sender, isFromOwner, at, isRead, text } of messages.toReversed()) {
+  for (const { id, sender, isFromOwner, at, isRead, text, marks } of messages.toReversed()) {
     const role = isFromOwner ? 'owner' : { person: 'teammate', guest: 'guest', bot: 'bot', self: 'you' }[sender.kind];
-    const line = JSON.stringify({ id, from: sender.name, role, at, unread: !isRead, text: clip(text, room) });
+    const line = JSON.stringify({ id, from: sender.name, role, at, unread: !isRead, text: clip(text, room), marks });
     lines.unshift(line);
     room -= line.length;
     if (room <= 0) break;

@@ -9,7 +9,7 @@ export const bot: LoopManifest<typeof BotSettings> = {
   summary: phrase('Answers you, and teammates if you let it, in Slack or Discord.'),
   needs: ['chat'],
   accepts: ['code', 'mail', 'calendar'],
-  mode: 'sealed',
+  mode: 'tools',
   effects: ['chat.send', 'chat.mark'],
   polls: true,
   defaultSchedule: '',
