@@ -5,6 +5,7 @@ import type { StartApp } from './app/start.ts';
 import { addAccountCommands } from './commands/accounts.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addAppCommands } from './commands/app.ts';
+import { addBotCommands } from './commands/bots.ts';
 import { addCiCommands } from './commands/ci.ts';
 import { addFeedCommands } from './commands/feeds.ts';
 import { addLoopCommands } from './commands/loops.ts';
@@ -35,7 +36,7 @@ const SECTIONS = {
     addMeetingCommands,
     addResearchCommands,
   ],
-  'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands],
+  'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands, addBotCommands],
   'The app:': [addAppCommands, addSettingsCommands],
 };
 

@@ -64,6 +64,7 @@ export interface LoopManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly punctual?: boolean;
   /** It may ask what the other loops have done. */
   readonly recaps?: boolean;
+  /** Empty for a kind that has no slots, because something else starts its runs. */
   readonly defaultSchedule: string;
   readonly settings: Settings;
 }

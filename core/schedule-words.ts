@@ -55,6 +55,7 @@ function cronAt(time: string, days: string): string {
 
 /** Such as "Weekdays at 10:00". What cannot be worded comes back as it was written. */
 export function scheduleInWords(cron: string): string {
+  if (cron === '') return t('When it is spoken to');
   const rhythm = rhythmOf(cron);
   switch (rhythm.kind) {
     case 'weekdays':

@@ -1,4 +1,5 @@
 import type { AgentName, AgentProbe } from '../core/agents.ts';
+import type { LiveChat } from './bots/listener.ts';
 import type { Changes } from './changes.ts';
 import type { Ledger } from './ledger/index.ts';
 import type { Log } from './log.ts';
@@ -14,7 +15,7 @@ export interface Task {
 
 export interface ActiveRun extends Task {
   readonly loop: string;
-  readonly lane: 'full' | 'light' | 'punctual';
+  readonly lane: 'full' | 'light' | 'punctual' | `bot/${string}`;
 }
 
 /** What main holds for one sign-in. An access token is never stored. */
@@ -35,6 +36,7 @@ export interface Live {
   readonly channelFreeAt: Map<string, number>;
   readonly probes: Map<AgentName, { readonly at: number; readonly probe: Promise<AgentProbe> }>;
   readonly tokens: Map<string, HeldTokens>;
+  readonly chat: LiveChat;
   power: { readonly asleep: boolean; readonly wokeAt?: number };
   quitting: boolean;
 }

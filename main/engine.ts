@@ -5,6 +5,7 @@ import { ProblemError } from '../core/problem.ts';
 import type { Handlers } from '../core/protocol/rpc.ts';
 import { accountHandlers } from './api/accounts.ts';
 import { agentHandlers } from './api/agents.ts';
+import { botHandlers } from './api/bots.ts';
 import { loopHandlers } from './api/loops.ts';
 import { reviewHandlers } from './api/review.ts';
 import { runHandlers } from './api/runs.ts';
@@ -73,6 +74,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...loopHandlers(context),
       ...runHandlers(context),
       ...reviewHandlers(context),
+      ...botHandlers(context),
     },
     subscribe: context.changes.subscribe,
     stop() {
@@ -110,6 +112,7 @@ function openContext(platform: Platform, wake: () => void): Context {
       channelFreeAt: new Map(),
       probes: new Map(),
       tokens: new Map(),
+      chat: { links: new Map() },
       power: { asleep: false },
       quitting: false,
     },

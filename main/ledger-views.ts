@@ -70,7 +70,14 @@ function views(context: Context): Handlers<typeof ledgerViews> {
         .map((card) => {
           const { kind, loop, run, createdAt, title, reason } = card;
           const item = itemOf(context, card);
-          return { kind, loop, run, createdAt, about: item?.reference, ...(!item?.confidential && { title, reason }) };
+          return {
+            kind,
+            loop,
+            run,
+            createdAt,
+            about: item?.reference,
+            ...(!item?.confidential && { title, reason }),
+          };
         }),
   };
 }

@@ -4,10 +4,22 @@ import { Level } from '../../core/bots/seat.ts';
 import { oneLine } from '../../core/text/plain.ts';
 import { pick, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
-import { brief, facts, indent, lines, paragraphs, problemText, section, table, when } from '../text/layout.ts';
+import {
+  brief,
+  facts,
+  indent,
+  lines,
+  paragraphs,
+  problemText,
+  section,
+  table,
+  when,
+} from '../text/layout.ts';
 
 export function addBotCommands(program: Command, session: Session): void {
-  const bot = program.command('bot').description('pair chat bots and admit their channels; “loop add bot” makes one');
+  const bot = program
+    .command('bot')
+    .description('pair chat bots and admit their channels; “loop add bot” makes one');
   addReading(bot, session);
   addRights(bot, session);
 }
@@ -33,7 +45,11 @@ function addReading(bot: Command, { api, report }: Session): void {
     .command('show <id>')
     .description('show a bot’s connection, owner, channels and use')
     .action(async (name: string) => {
-      const found = pick(await api('bot.list', {}), ({ id }) => id, { name, what: 'bot', otherwise: 'not-found' });
+      const found = pick(await api('bot.list', {}), ({ id }) => id, {
+        name,
+        what: 'bot',
+        otherwise: 'not-found',
+      });
       report(found, botText(found));
     });
 
@@ -59,7 +75,10 @@ function addReading(bot: Command, { api, report }: Session): void {
         brief(`${last.sender.name}: ${last.text}`),
         remindAt ? `Reminder ${when(remindAt)}` : last.verdict,
       ]);
-      report(threads, table(['channel', 'thread', 'at', 'last', 'note'], rows) || 'It has heard nothing yet.');
+      report(
+        threads,
+        table(['channel', 'thread', 'at', 'last', 'note'], rows) || 'It has heard nothing yet.',
+      );
     });
 
   bot
@@ -79,7 +98,8 @@ function addRights(bot: Command, { api, report }: Session): void {
     .description('make a code with which you prove in chat that you are its owner')
     .action(async (id: string) => {
       const pairing = await api('bot.pair', { id });
-      const advice = 'Send the bot this code as a direct message within ten minutes. Whoever does becomes its owner.';
+      const advice =
+        'Send the bot this code as a direct message within ten minutes. Whoever does becomes its owner.';
       report(pairing, paragraphs(advice, indent(pairing.code)));
     });
 

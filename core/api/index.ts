@@ -3,6 +3,7 @@ import type { Caller, Reply } from '../protocol/rpc.ts';
 import { accountCalls } from './accounts.ts';
 import { agentCalls } from './agents.ts';
 import { appCalls, Place } from './app.ts';
+import { botCalls } from './bots.ts';
 import { loopCalls } from './loops.ts';
 import { reviewCalls } from './review.ts';
 import { runCalls } from './runs.ts';
@@ -17,6 +18,7 @@ export const engineCalls = {
   ...loopCalls,
   ...runCalls,
   ...reviewCalls,
+  ...botCalls,
 };
 export type EngineCalls = typeof engineCalls;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Instant } from '../basics.ts';
+import { BotMatter } from '../bots/requests.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
 import { EffectView, ItemView } from './runs.ts';
@@ -18,6 +19,8 @@ export const ReviewCard = z.object({
     'question',
     /** A result that the loop's own view shows, such as a mail draft. Either decision only clears the card. */
     'result',
+    /** Someone wants a bot in a channel, or a change made. Approving admits the channel or starts the work. */
+    'request',
   ]),
   loop: z.string().optional(),
   run: z.string().optional(),
@@ -28,6 +31,8 @@ export const ReviewCard = z.object({
   item: ItemView.omit({ effects: true }).optional(),
   /** On the one card that a loop's held mail labels share: the newest of their items. */
   items: z.array(ItemView).optional(),
+  /** On a bot's own cards. `reason` says the same in words. */
+  bot: BotMatter.optional(),
   effects: z.array(EffectView),
 });
 export type ReviewCard = z.infer<typeof ReviewCard>;

@@ -49,7 +49,7 @@ export const RunSummary = z.object({
   status: RunStatus,
   /** Why it ran, waits, was skipped or failed, as a sentence. */
   reason: z.string(),
-  trigger: z.enum(['schedule', 'manual']),
+  trigger: z.enum(['schedule', 'manual', 'chat']),
   writes: WritesMode,
   agent: AgentName.optional(),
   /** The slots that this run stands for; more than one after missed slots were merged. */

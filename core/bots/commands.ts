@@ -6,7 +6,10 @@ export type OwnerCommand =
 
 export const CARD_CODE_LENGTH = 6;
 
-const DECISION = new RegExp(`^(show|approve|reject|answer) +([0-9a-f]{${CARD_CODE_LENGTH}})(?:\\s+(.+))?$`, 'is');
+const DECISION = new RegExp(
+  `^(show|approve|reject|answer) +([0-9a-f]{${CARD_CODE_LENGTH}})(?:\\s+(.+))?$`,
+  'is',
+);
 
 /** Only a whole message is a command, so "do not approve 3fa9c1" is a sentence for the agent. */
 export function parseCommand(message: string): OwnerCommand | undefined {

@@ -55,5 +55,8 @@ export const conversationCalls = {
   'chat.read': method(Nothing, z.array(ThreadMessage)),
   'chat.send': method(Speech, z.string()),
   'chat.mark': method(Mark, z.string()),
-  'chat.request': method(ChangeWish.extend(AskedChange.pick({ repository: true, project: true }).shape), z.string()),
+  'chat.request': method(
+    ChangeWish.extend(AskedChange.pick({ repository: true, project: true }).shape),
+    z.string(),
+  ),
 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AgentName, AgentProbe, AgentSetup } from '../agents.ts';
 import { ItemView } from '../api/runs.ts';
 import { Environment, Instant } from '../basics.ts';
+import { ChatChannel } from '../capabilities/chat.ts';
 import { Project } from '../capabilities/issues.ts';
 import { AccountTest, Grant, PartHealth, Peek } from '../connector.ts';
 import { Effect, EffectResult, Precondition, Proposal } from '../effects.ts';
@@ -14,6 +15,7 @@ import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-set
 import { Recap } from '../recap.ts';
 import { Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
 import { WorkRequest } from '../work-request.ts';
+import { Conversation, conversationCalls, listenerCalls, Listening } from './chat.ts';
 import { Done, method, Nothing } from './rpc.ts';
 
 /** What a worker is told before its one job. */
@@ -76,6 +78,11 @@ export const workerCalls = {
     RunJob.extend({ action: z.string(), input: z.unknown(), item: ItemView.optional() }),
     z.unknown(),
   ),
+  /** A bot's run: the turns of one thread. */
+  'bot.answer': method(RunJob.extend({ conversation: Conversation }), RunResult),
+  /** The one job that lasts. It ends only when it is stopped. */
+  'chat.listen': method(z.object({ bots: z.array(Listening) }), Done),
+  'chat.channels': method(OnAccount, z.array(ChatChannel)),
   /** In order, each between `effect.start` and `effect.settle`, until one is not done. */
   'effects.perform': method(
     z.object({ effects: z.array(Deed), precondition: Precondition.optional() }),
@@ -155,6 +162,11 @@ export const hostCalls = {
   /** The loop's own notes between runs. */
   'memory.get': method(z.object({ name: z.string() }), z.json().optional()),
   'memory.set': method(z.object({ name: z.string(), value: z.json() }), Done),
+  /** One of `ledgerViews`, as JSON. */
+  'ledger.read': method(z.object({ view: z.string(), input: z.unknown() }), z.string()),
+
+  ...listenerCalls,
+  ...conversationCalls,
 
   /** Answers once `started` is committed; refuses when the effect may not go out after all. */
   'effect.start': method(z.object({ key: z.string() }), Done),

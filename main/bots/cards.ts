@@ -17,9 +17,17 @@ export function hasRoomForRequest({ ledger }: Context, bot: Bot): boolean {
   return ledger.cards.ofLoop(bot.id).filter(({ kind }) => kind === 'request').length < MOST_REQUESTS;
 }
 
-export function putRequest(context: Context, bot: Bot, card: Pick<Card, 'id' | 'title' | 'reason' | 'bot'>): void {
+export function putRequest(
+  context: Context,
+  bot: Bot,
+  card: Pick<Card, 'id' | 'title' | 'reason' | 'bot'>,
+): void {
   putCard(context, { ...card, kind: 'request', loop: bot.id });
-  notifyOwner(context, { title: titleOf(bot.loop), body: card.title, place: { screen: 'review', id: card.id } });
+  notifyOwner(context, {
+    title: titleOf(bot.loop),
+    body: card.title,
+    place: { screen: 'review', id: card.id },
+  });
 }
 
 /** Adds a message to the bot's one card of those that got no answer. Only a new card is announced. */
@@ -31,7 +39,11 @@ export function listUnanswered(context: Context, bot: Bot, message: ChatMessage,
   const added = { from: sender.name, text: clip(oneLine(text), 200), at, url, why };
   const messages = [...before.messages, added].slice(-MOST_LISTED);
   const count = before.count + 1;
-  const title = plural(count, '{{count}} chat message got no answer', '{{count}} chat messages got no answer');
+  const title = plural(
+    count,
+    '{{count}} chat message got no answer',
+    '{{count}} chat messages got no answer',
+  );
   putCard(context, {
     id,
     kind: 'question',

@@ -1,66 +1,24 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { z } from 'zod';
 import { instant } from '../../core/basics.ts';
 import type { AskedChange } from '../../core/bots/requests.ts';
-import { series, t } from '../../core/i18n/index.ts';
+import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
-import { fail } from '../../core/problem.ts';
-import type { HostCalls } from '../../core/protocol/worker.ts';
 import { hasEnded } from '../../core/runs.ts';
-import { oneLine, stripControls } from '../../core/text/plain.ts';
-import { redact } from '../../core/text/secrets.ts';
 import type { Context } from '../context.ts';
-import { keyOf } from '../effects/door.ts';
 import type { ApprovedChange } from '../ledger/bots.ts';
 import { titleOf } from '../loops/kinds.ts';
 import { itemResults } from '../runs/result.ts';
 import { requestWork } from '../runs/work-request.ts';
 import { findBot, onlyCodeAccount, type Bot } from './bot.ts';
-import { hasRoomForRequest, putRequest } from './cards.ts';
 import { say } from './say.ts';
-import { botOfTurn, threadOf, type BotTurn } from './turn.ts';
-
-type Wish = z.output<HostCalls['chat.request']['input']>;
-
-/** Whoever asks, the owner included, a change is only a card until the owner approves its exact words. */
-export function askForChange(context: Context, turn: BotTurn, { repository, project, title, details }: Wish): string {
-  const { ledger, vault } = context;
-  const bot = botOfTurn(context, turn);
-  const { wake, conversation, item } = turn;
-  if (!conversation.repositories.some((listed) => isDeepStrictEqual(listed, repository)))
-    fail('refused', 'That repository is not one of yours.');
-  const id = keyOf(wake.id, 'change');
-  if (ledger.cards.get(id) || ledger.approvedChanges.get(id)) return 'The owner has been asked already.';
-  if (!hasRoomForRequest(context, bot)) fail('refused', 'Too many requests wait for the owner already.');
-
-  // Anyone whose message this turn answers may have shaped the words.
-  const others = threadOf(context, turn).filter((message) => !message.isRead && turn.pulled.has(message.id));
-  const clean = (text: string): string => redact(stripControls(text), vault.known());
-  const change: AskedChange = {
-    repository,
-    project,
-    title: oneLine(clean(title)),
-    details: clean(details),
-    askedBy: oneLine(series([...new Set([wake.person.name, ...others.map(({ sender }) => sender.name)])])),
-    place: conversation.place,
-    url: item.url,
-  };
-  const values = { name: change.askedBy, project: project.path };
-  putRequest(context, bot, {
-    id,
-    title: change.title,
-    reason: `${t('{{name}} asked for this change to {{project}}.', values)}\n\n${change.details}`,
-    bot: { type: 'change', ...change },
-  });
-  return 'The owner has been asked. Nothing changes unless they approve, and the thread will be told the result.';
-}
 
 /** Hands the change to the issue loop that works its project, with that loop's checks, reviewer and holds. */
 export function startChange(context: Context, bot: Bot, id: string, change: AskedChange): string {
   const { repository, project, title, details, askedBy, url } = change;
   const { account } = repository;
   // An account that is one repository has no name for it, so there the loop is found by the account alone.
-  const loop = repository.project ? undefined : context.loops.all().find((one) => fixesOnly(context, one, account));
+  const loop = repository.project
+    ? undefined
+    : context.loops.all().find((one) => fixesOnly(context, one, account));
   const request = {
     key: keyOfChange(id),
     project: loop ? { path: '' } : project,
@@ -70,7 +28,14 @@ export function startChange(context: Context, bot: Bot, id: string, change: Aske
   };
   const run = requestWork(context, request, { account, loop: loop?.id });
   const approvedAt = instant(context.clock.now());
-  context.ledger.approvedChanges.put({ id, bot: bot.id, change, loop: run.loop, approvedAt, told: 'nothing' });
+  context.ledger.approvedChanges.put({
+    id,
+    bot: bot.id,
+    change,
+    loop: run.loop,
+    approvedAt,
+    told: 'nothing',
+  });
   say(context, bot, change.place, `approved/${id}`, t('Approved, and under way: {{title}}', { title }));
   return t('{{loop}} is working on it.', { loop: titleOf(context.loops.named(run.loop)) });
 }
@@ -101,13 +66,18 @@ function newsOf(
   const run = runs.find(({ only }) => only === keyOfChange(id));
   if (!run || !hasEnded(run.status)) return undefined;
   const [item] = itemResults(ledger, run.id);
-  const opened = item?.effects.find(({ effect, status }) => effect.kind === 'change.open' && status === 'done');
+  const opened = item?.effects.find(
+    ({ effect, status }) => effect.kind === 'change.open' && status === 'done',
+  );
   if (opened) {
     const link = opened.result?.url ?? opened.result?.reference ?? '';
     return { told: 'result', text: `${t('Ready for review: {{title}}', { title })}\n${link}`.trim() };
   }
   if (item?.writes && item.writes.state !== 'closed') return undefined;
-  return { told: 'failed', text: t('No change came of this, and the owner has the details: {{title}}', { title }) };
+  return {
+    told: 'failed',
+    text: t('No change came of this, and the owner has the details: {{title}}', { title }),
+  };
 }
 
 function keyOfChange(id: string): string {

@@ -28,7 +28,10 @@ export function matching<Channel extends ChatChannel>(channels: readonly Channel
   return byId.length > 0 ? byId : channels.filter((channel) => bare(channel.name) === bare(name));
 }
 
-export function channelNamed<Channel extends ChatChannel>(channels: readonly Channel[], name: string): Channel {
+export function channelNamed<Channel extends ChatChannel>(
+  channels: readonly Channel[],
+  name: string,
+): Channel {
   const [found, ...others] = matching(channels, name);
   if (!found) {
     fail('not-found', t('The bot is in no channel named “{{name}}”.', { name }), {

@@ -70,7 +70,8 @@ function judge(context: Context, bot: Bot, message: MessageRow): Partial<Message
   switch (answer) {
     case 'binding':
     case 'channel':
-      if (message.mentionsBot && !message.isDirect && isFromOwner(seat, message)) askToAdmit(context, bot, message);
+      if (message.mentionsBot && !message.isDirect && isFromOwner(seat, message))
+        askToAdmit(context, bot, message);
       // Only its id is kept, to know it when it comes again.
       return { verdict, text: '', isRead: true };
     case 'sender':

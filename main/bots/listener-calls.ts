@@ -41,7 +41,8 @@ export function listenerCalls(
   }
 
   return {
-    'chat.identified': ({ bot: id, identity }) => ledger.transaction(() => bind(context, botOf(id), identity)),
+    'chat.identified': ({ bot: id, identity }) =>
+      ledger.transaction(() => bind(context, botOf(id), identity)),
     'chat.connected'({ bot: id, channels }) {
       const renamed = botOf(id).seat.channels.map((channel) => ({
         ...channel,
@@ -63,7 +64,8 @@ export function listenerCalls(
       ledger.transaction(() => {
         if (event.type === 'message') storeMessage(context, bot, event.message);
         else onInvitation(context, bot, { ...event, id: event.channel, name: event.channelName }, event.by);
-        if (links.get(id)?.state === 'connected') changeSeat(context, id, { heardThrough: instant(clock.now()) });
+        if (links.get(id)?.state === 'connected')
+          changeSeat(context, id, { heardThrough: instant(clock.now()) });
       });
     },
     async 'chat.lost'({ bot: id, problem: raw }) {

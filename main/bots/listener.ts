@@ -38,7 +38,10 @@ export function whyDeaf(context: Context, bot: Bot, bots: readonly Bot[]): Probl
   if (problem || !first || first.id === bot.id) return problem;
   return {
     kind: 'conflict',
-    message: t('The bot {{bot}} uses the account {{account}} already.', { bot: first.id, account: bot.account }),
+    message: t('The bot {{bot}} uses the account {{account}} already.', {
+      bot: first.id,
+      account: bot.account,
+    }),
     fix: t('Give each bot an app and an account of its own.'),
   };
 }

@@ -42,7 +42,9 @@ export function tryPairing(context: Context, bot: Bot, message: ChatMessage): st
   const place = { screen: 'loops', id: bot.id } as const;
   if (!isDirect || sender.kind !== 'person') {
     changeSeat(context, bot.id, { pairing: undefined });
-    const body = t('Others could see the pairing code, so it no longer works. Send a new one by direct message.');
+    const body = t(
+      'Others could see the pairing code, so it no longer works. Send a new one by direct message.',
+    );
     notifyOwner(context, { title: titleOf(bot.loop), body, place });
     return body;
   }
@@ -53,7 +55,9 @@ export function tryPairing(context: Context, bot: Bot, message: ChatMessage): st
     lastUsedAt: instant(context.clock.now()),
     told: context.ledger.cards.all().map(codeOf),
   });
-  const welcome = t('We are paired. Ask me here about your own work, or send “review” to see what waits for you.');
+  const welcome = t(
+    'We are paired. Ask me here about your own work, or send “review” to see what waits for you.',
+  );
   say(context, botNamed(context, bot.id), message, `paired/${channel}/${message.id}`, welcome);
   const body = t('Paired with {{name}}.', { name: sender.name });
   notifyOwner(context, { title: titleOf(bot.loop), body, place });

@@ -30,7 +30,8 @@ export function tellOfCards(context: Context, bot: Bot): void {
   const fresh = cards.filter((card) => !told.includes(codeOf(card)));
   if (fresh.length === 0) return;
   ledger.transaction(() => {
-    if (fresh.length > MOST_SENT_AT_ONCE) sayToOwner(context, bot, fresh.map(codeOf).join(), listText(context));
+    if (fresh.length > MOST_SENT_AT_ONCE)
+      sayToOwner(context, bot, fresh.map(codeOf).join(), listText(context));
     else for (const card of fresh) sayToOwner(context, bot, `card/${codeOf(card)}`, cardText(context, card));
     changeSeat(context, bot.id, { told: cards.map(codeOf) });
   });
@@ -45,7 +46,9 @@ export function obey(context: Context, id: string, message: ChatMessage, command
     if (bot) say(context, bot, message, `command/${message.channel}/${message.id}`, reply);
   };
   queueMicrotask(() => {
-    carryOut().catch((error: unknown) => log.error('a chat command failed', { error: toProblem(error).message }));
+    carryOut().catch((error: unknown) =>
+      log.error('a chat command failed', { error: toProblem(error).message }),
+    );
   });
 }
 

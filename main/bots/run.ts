@@ -16,8 +16,8 @@ import { readInstructions } from '../loops/instructions.ts';
 import { changeRun, runNamed } from '../runs/record.ts';
 import { isPaused } from '../scheduler/pause.ts';
 import { runJob, type Job } from '../supervisor/job.ts';
+import { askForChange } from './ask.ts';
 import { botNamed, findBot, repositoriesOf, type Bot } from './bot.ts';
-import { askForChange } from './changes.ts';
 import { closeTurn, hasSpoken, judgeTurn, mark, readThread, send, type BotTurn } from './turn.ts';
 import { dueWakes, isSamePlace } from './wakes.ts';
 
@@ -60,7 +60,13 @@ export async function runBot(context: Context, run: string, job: Job<'run'>): Pr
   });
 }
 
-function turnCalls(context: Context, run: string, bot: Bot, conversation: Conversation, job: Job<'run'>): Calls {
+function turnCalls(
+  context: Context,
+  run: string,
+  bot: Bot,
+  conversation: Conversation,
+  job: Job<'run'>,
+): Calls {
   let turn: BotTurn | undefined;
   let hasHadTurn = false;
   const current = (): BotTurn => turn ?? fail('refused', 'No turn is under way.');
@@ -107,7 +113,9 @@ async function nextWakes(
 ): Promise<Wake[]> {
   const { clock, changes, live } = context;
   const timeUp = Promise.withResolvers<'time up'>();
-  const cancel = clock.after(mayIdle ? started.settings.idleMinutes * MINUTE : 0, () => timeUp.resolve('time up'));
+  const cancel = clock.after(mayIdle ? started.settings.idleMinutes * MINUTE : 0, () =>
+    timeUp.resolve('time up'),
+  );
   try {
     while (!live.quitting && runNamed(context, run).status === 'running') {
       const bot = findBot(context, started.id);

@@ -32,7 +32,12 @@ export function markOverBudget(
 }
 
 /** A bot that does not act writes nothing where others can see it. */
-function notice(context: Context, bot: Bot, about: string, effect: EffectOf<'chat.send' | 'chat.mark'>): void {
+function notice(
+  context: Context,
+  bot: Bot,
+  about: string,
+  effect: EffectOf<'chat.send' | 'chat.mark'>,
+): void {
   const reach = reachIn(bot.seat, effect.channel);
   if (reach !== 'private' && (reach !== 'shared' || bot.loop.writes !== 'act')) return;
   journalNotice(context, bot.loop, keyOf(bot.id, about), { role: 'notice', account: bot.account, effect });

@@ -88,7 +88,11 @@ export function hasSpoken({ ledger }: Context, { wake, item }: BotTurn): boolean
 }
 
 /** What the agent says of its own turn counts for nothing. */
-export function judgeTurn<Report extends ItemReport>(context: Context, turn: BotTurn, report: Report): Report {
+export function judgeTurn<Report extends ItemReport>(
+  context: Context,
+  turn: BotTurn,
+  report: Report,
+): Report {
   if (report.outcome === 'waiting' || report.outcome === 'failed') return report;
   return hasSpoken(context, turn)
     ? { ...report, outcome: 'answered' }
@@ -116,15 +120,26 @@ export function threadOf(context: Context, { wake }: BotTurn): MessageRow[] {
 }
 
 /** A turn's nth write always has the same key, so a turn that resumes says nothing twice. */
-function journal(context: Context, bot: Bot, turn: BotTurn, effect: EffectOf<keyof typeof MOST_WRITES>): Batch {
+function journal(
+  context: Context,
+  bot: Bot,
+  turn: BotTurn,
+  effect: EffectOf<keyof typeof MOST_WRITES>,
+): Batch {
   const { kind } = effect;
-  if (turn.writes[kind] >= MOST_WRITES[kind]) fail('refused', 'That is too many for one turn. End your turn.');
+  if (turn.writes[kind] >= MOST_WRITES[kind])
+    fail('refused', 'That is too many for one turn. End your turn.');
   const { proposals, hadSecret } = screenProposals(context, bot.loop, {
     proposals: [{ role: kind, account: bot.account, effect }],
   });
-  if (hadSecret) fail('refused', 'Nothing was sent: the text holds what looks like a secret. Leave that out.');
+  if (hadSecret)
+    fail('refused', 'Nothing was sent: the text holds what looks like a secret. Leave that out.');
   const item = { ...turn.item, revision: revisionOf(kind, ++turn.writes[kind]) };
-  const batch = journalProposals(context, { loop: bot.id, run: turn.run, item, precondition: undefined }, proposals);
+  const batch = journalProposals(
+    context,
+    { loop: bot.id, run: turn.run, item, precondition: undefined },
+    proposals,
+  );
   if (!mustAsk(context, bot, turn))
     return context.ledger.batches.put({ ...batch, approved: turn.conversation.reach === 'private' });
   holdBatch(context, batch, runNamed(context, turn.run).writes === 'rehearse' ? 'rehearse' : 'ask');

@@ -13,7 +13,8 @@ export function botView(context: Context, bot: Bot): BotView {
   const { ledger, clock, live } = context;
   const { identity, owner, channels, lastUsedAt } = bot.seat;
   const link = live.chat.links.get(bot.id);
-  const problem = whyDeaf(context, bot, allBots(context)) ?? (link ? link.problem : live.chat.deaths?.problem);
+  const problem =
+    whyDeaf(context, bot, allBots(context)) ?? (link ? link.problem : live.chat.deaths?.problem);
   const wakes = ledger.chatWakes.since(bot.id, instant(clock.now() - DAY));
   const people = new Map(wakes.map(({ person }) => [person.id, person.name]));
   return {
@@ -27,7 +28,11 @@ export function botView(context: Context, bot: Bot): BotView {
     channels,
     lastUsedAt,
     pairingUntil: pairingUntil(context, bot),
-    usage: [...people].map(([id, name]) => ({ name, isOwner: id === owner?.id, ...spentBy(context, bot.id, id) })),
+    usage: [...people].map(([id, name]) => ({
+      name,
+      isOwner: id === owner?.id,
+      ...spentBy(context, bot.id, id),
+    })),
   };
 }
 

@@ -101,7 +101,7 @@ function attentionFor({ ledger }: Context, item: ItemRow): Pick<Card, 'kind' | '
   return undefined;
 }
 
-function putCard({ ledger, clock, changes }: Context, card: Omit<Card, 'createdAt'>): void {
+export function putCard({ ledger, clock, changes }: Context, card: Omit<Card, 'createdAt'>): void {
   ledger.cards.put({ ...card, createdAt: instant(clock.now()) });
   changes.announce('review', 'status');
 }

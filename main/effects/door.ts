@@ -14,7 +14,7 @@ import type { Batch } from '../ledger/batches.ts';
 import { kindNamed } from '../loops/kinds.ts';
 import { quietHoursEnd } from '../notices.ts';
 
-// The only two ways into the journal: an item's proposals, and a message to the owner.
+// The only ways into the journal: an item's proposals, a message to the owner, and a bot's notice.
 
 const MOST_PROPOSALS = 50;
 
@@ -117,5 +117,16 @@ export function journalMessage(
     });
     ledger.effects.put({ key, account, effect, status: 'proposed', batch: key, position: 0 });
     return batch;
+  });
+}
+
+/** Journals what code itself says through a bot, unless that has been said. */
+export function journalNotice(context: Context, loop: LoopConfig, key: string, proposal: Proposal): void {
+  const { ledger, clock } = context;
+  const [safe] = screenProposals(context, loop, { proposals: [proposal] }).proposals;
+  if (!safe || ledger.batches.get(key)) return;
+  ledger.transaction(() => {
+    ledger.batches.put({ id: key, loop: loop.id, state: 'open', tries: 0, createdAt: instant(clock.now()) });
+    ledger.effects.put({ ...safe, key, status: 'proposed', batch: key, position: 0 });
   });
 }

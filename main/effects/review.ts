@@ -4,6 +4,7 @@ import type { Effect, EffectKind } from '../../core/effects.ts';
 import { plural, t } from '../../core/i18n/index.ts';
 import { makeSafe } from '../../core/policy.ts';
 import { describeProblem, fail, isTransient } from '../../core/problem.ts';
+import { approveRequest, rejectRequest } from '../bots/decide.ts';
 import type { Context } from '../context.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Card } from '../ledger/cards.ts';
@@ -30,6 +31,7 @@ export async function approve(context: Context, id: string): Promise<Approval> {
     return approvalOf(context, id);
   }
   const card = cardNamed(context, id);
+  if (card.kind === 'request') return approveRequest(context, card);
   if (isSharedCard(card)) return approveGathered(context, card.loop);
   const batch = undecidedBatch(context, card);
   if (!batch) {
@@ -69,6 +71,7 @@ async function approveGathered(context: Context, loop: string): Promise<Approval
 
 export function reject(context: Context, id: string): void {
   const card = cardNamed(context, id);
+  if (card.kind === 'request') rejectRequest(context, card);
   if (isSharedCard(card)) {
     context.ledger.transaction(() => {
       for (const one of context.ledger.batches.gathered(card.loop)) closeBatch(context, one, 'rejected');

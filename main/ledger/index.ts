@@ -4,7 +4,10 @@ import { accountsTable } from './accounts.ts';
 import { agentsTable } from './agents.ts';
 import { alertsTable } from './alerts.ts';
 import { batchesTable } from './batches.ts';
+import { approvedChangesTable, seatsTable } from './bots.ts';
 import { cardsTable } from './cards.ts';
+import { chatMessagesTable } from './chat-messages.ts';
+import { chatWakesTable } from './chat-wakes.ts';
 import { cursorsTable } from './cursors.ts';
 import { openDatabase } from './database.ts';
 import { daysTable } from './days.ts';
@@ -31,8 +34,11 @@ function tablesOf(db: Database) {
     accounts: accountsTable(db),
     agents: agentsTable(db),
     alerts: alertsTable(db),
+    approvedChanges: approvedChangesTable(db),
     batches: batchesTable(db),
     cards: cardsTable(db),
+    chatMessages: chatMessagesTable(db),
+    chatWakes: chatWakesTable(db),
     cursors: cursorsTable(db),
     days: daysTable(db),
     digests: digestsTable(db),
@@ -49,6 +55,7 @@ function tablesOf(db: Database) {
     processes: processesTable(db),
     runs: runsTable(db),
     search: searchTable(db),
+    seats: seatsTable(db),
     secrets: secretsTable(db),
     signIns: signInsTable(db),
     state: stateTable(db),

@@ -127,4 +127,32 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE oauth_clients (provider TEXT AS (doc ->> 'provider') STORED UNIQUE, doc TEXT NOT NULL);
   CREATE TABLE sign_ins (id TEXT AS (doc ->> 'id') STORED UNIQUE, doc TEXT NOT NULL);
   `,
+  `
+  CREATE TABLE seats (bot TEXT AS (doc ->> 'bot') STORED UNIQUE, doc TEXT NOT NULL);
+  CREATE TABLE approved_changes (id TEXT AS (doc ->> 'id') STORED UNIQUE, doc TEXT NOT NULL);
+
+  CREATE TABLE chat_messages (
+    seq INTEGER PRIMARY KEY,
+    bot TEXT AS (doc ->> 'bot') STORED REFERENCES seats (bot) ON DELETE CASCADE,
+    channel TEXT AS (doc ->> 'channel') STORED,
+    thread TEXT AS (doc ->> 'thread') STORED,
+    id TEXT AS (doc ->> 'id') STORED,
+    at TEXT AS (doc ->> 'at') STORED,
+    verdict TEXT AS (doc ->> 'verdict') STORED,
+    doc TEXT NOT NULL,
+    UNIQUE (bot, channel, id)
+  );
+  CREATE INDEX chat_messages_by_thread ON chat_messages (bot, channel, thread, at);
+  CREATE INDEX chat_messages_unjudged ON chat_messages (at) WHERE verdict IS NULL;
+
+  CREATE TABLE chat_wakes (
+    seq INTEGER PRIMARY KEY,
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    bot TEXT AS (doc ->> 'bot') STORED REFERENCES seats (bot) ON DELETE CASCADE,
+    state TEXT AS (doc ->> 'state') STORED,
+    at TEXT AS (doc ->> 'at') STORED,
+    doc TEXT NOT NULL
+  );
+  CREATE INDEX chat_wakes_by_state ON chat_wakes (bot, state, at);
+  `,
 ];

@@ -9,16 +9,19 @@ import type { Problem } from '../../core/problem.ts';
 import { fail } from '../../core/problem.ts';
 import { checkTiming } from '../../core/schedule.ts';
 import { connectorOf, hasCapability } from '../accounts/registry.ts';
+import { botAccountProblem, isBot } from '../bots/bot.ts';
 import type { Ledger } from '../ledger/index.ts';
 import { parseSettings } from '../parse-settings.ts';
 import { Entries, everyAccount, fieldsOf, kindNamed, type AccountUse } from './kinds.ts';
 
 /** Checks all that does not depend on accounts, and returns the loop with only the settings that are set. */
 export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
-  const { settings, mode: most } = kindNamed(loop.kind);
+  const { settings, mode: most, defaultSchedule } = kindNamed(loop.kind);
   // A search account does the searching, so the agent need not.
   const mode = most === 'research' && loop.use.length > 0 ? 'sealed' : most;
-  checkTiming(loop, now);
+  if (defaultSchedule) checkTiming(loop, now);
+  else if (loop.schedule)
+    fail('invalid', t('This kind of loop has no schedule.'), { fix: t('Leave it empty.'), path: 'schedule' });
   for (const path of ['agent', 'fallbackAgent'] as const) {
     const agent = loop[path];
     if (!agent || !mode || AGENTS[agent].modes.includes(mode)) continue;
@@ -47,7 +50,7 @@ export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
 
 /** Why the loop cannot run with the accounts that there are now. */
 export function accountProblem(ledger: Ledger, loop: LoopConfig): Problem | undefined {
-  const wrong = wrongAccount(ledger, everyAccount(loop));
+  const wrong = wrongAccount(ledger, everyAccount(loop)) ?? (isBot(loop) && botAccountProblem(ledger, loop));
   if (wrong) return wrong;
   const unmet = kindNamed(loop.kind).needs.find(
     (need) => !loop.use.some((id) => hasCapability(ledger, id, need)),

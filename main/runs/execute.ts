@@ -6,12 +6,14 @@ import type { LoopConfig } from '../../core/loop-config.ts';
 import { isTransient, toProblem } from '../../core/problem.ts';
 import { RunResult } from '../../core/protocol/worker.ts';
 import { hasEnded } from '../../core/runs.ts';
+import { isBot } from '../bots/bot.ts';
+import { runBot } from '../bots/run.ts';
 import type { Context } from '../context.ts';
 import { retryWritesOf } from '../effects/outbox.ts';
 import type { Run } from '../ledger/runs.ts';
 import { instructionsForRun } from '../loops/instructions.ts';
 import { kindNamed } from '../loops/kinds.ts';
-import { runJob, WorkerDied } from '../supervisor/job.ts';
+import { runJob, WorkerDied, type Job } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
 import { concludeRun } from './conclude.ts';
 import { grantOf, runCalls } from './host-calls.ts';
@@ -64,7 +66,7 @@ async function execute(
   let toldToStop = false;
   try {
     await Promise.race([retryWritesOf(context, loop.id), once(signal, 'abort')]);
-    const result = await runJob(context, {
+    const job: Job<'run'> = {
       name: 'run',
       input: {
         loop,
@@ -79,7 +81,8 @@ async function execute(
       grant: grantOf(context, loop),
       calls: runCalls(context, run.id, loop, () => (toldToStop = true)),
       signal,
-    });
+    };
+    const result = await (isBot(loop) ? runBot(context, run.id, job) : runJob(context, job));
     const { problems, deferred } = scrub(RunResult, result, vault.known());
     changeRun(context, run.id, { unseen: problems, deferred });
     if (toldToStop) stopShort(context, runNamed(context, run.id), loop);

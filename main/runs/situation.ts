@@ -3,6 +3,7 @@ import { AgentName } from '../../core/agents.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { nextMidnight } from '../../core/schedule.ts';
 import { today } from '../agents/usage.ts';
+import { isBot } from '../bots/bot.ts';
 import type { ActiveRun, Context } from '../context.ts';
 import type { Run } from '../ledger/runs.ts';
 import { kindNamed } from '../loops/kinds.ts';
@@ -14,6 +15,7 @@ import { loopOf } from './record.ts';
 export function laneOf(loop: LoopConfig): ActiveRun['lane'] {
   const { mode, punctual } = kindNamed(loop.kind);
   if (punctual) return 'punctual';
+  if (isBot(loop)) return `bot/${loop.id}`;
   return mode === 'full' ? 'full' : 'light';
 }
 

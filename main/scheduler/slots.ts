@@ -14,7 +14,8 @@ const LATE = 5 * MINUTE;
 export function claimSlots(context: Context): number {
   const { ledger, loops } = context;
   const cursors = new Map(ledger.cursors.all().map((cursor) => [cursor.loop, cursor]));
-  const next = loops.all().map((loop) => {
+  const scheduled = loops.all().filter(({ schedule }) => schedule !== '');
+  const next = scheduled.map((loop) => {
     const { nextAt } = ledger.transaction(() => advance(context, loop, cursors.get(loop.id)));
     cursors.delete(loop.id);
     return nextAt ? Date.parse(nextAt) : Infinity;

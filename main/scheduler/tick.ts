@@ -1,6 +1,7 @@
 import { MINUTE } from '../../core/basics.ts';
 import { toProblem } from '../../core/problem.ts';
 import { clearAlerts, setAlerts } from '../alerts.ts';
+import { tendBots } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 import { deliverDue } from '../effects/outbox.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
@@ -30,7 +31,7 @@ export function catchUp(context: Context): number {
  */
 export function tick(context: Context): number {
   const { clock, log } = context;
-  const due = [catchUp, dispatchRuns, deliverDue, pruneHistory, showNotices].map((step) => {
+  const due = [catchUp, tendBots, dispatchRuns, deliverDue, pruneHistory, showNotices].map((step) => {
     try {
       return step(context) ?? Infinity;
     } catch (error) {

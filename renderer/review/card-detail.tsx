@@ -92,7 +92,8 @@ export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
 function decisions({ id, kind, effects }: ReviewCard): { yes: Command; no?: Command } {
   const yes = { icon: Check, keys: 'mod+enter', run: () => approve(id) };
   const no = { icon: X, keys: 'mod+backspace', run: () => reject(id) };
-  if (kind === 'held') return { yes: { ...yes, label: t('Approve') }, no: { ...no, label: t('Reject') } };
+  if (kind === 'held' || kind === 'request')
+    return { yes: { ...yes, label: t('Approve') }, no: { ...no, label: t('Reject') } };
   if (kind !== 'undelivered') return { yes: { ...yes, label: t('Mark as seen') } };
 
   const askFirst = () =>

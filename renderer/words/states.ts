@@ -79,6 +79,7 @@ export const CARDS: Record<ReviewCard['kind'], State> = {
   change: { tone: 'good', word: phrase('Branch ready') },
   question: { tone: 'attention', word: phrase('For you to read') },
   result: { tone: 'attention', word: phrase('Ready for you') },
+  request: { tone: 'attention', word: phrase('Asked in chat') },
 };
 
 export const FINDINGS: Record<Finding['status'], State> = {

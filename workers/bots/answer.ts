@@ -40,7 +40,8 @@ export async function answerThread(job: Job, run: RunJob, conversation: Conversa
   async function take(wake: ChatTurn, desk: Desk): Promise<ItemReport> {
     const own: Progress = { desk, sent: [], given: [], calls: 0 };
     progress = own;
-    if (!session || session.snapshot().state === 'ended') session = await open(turn, conversation, () => progress);
+    if (!session || session.snapshot().state === 'ended')
+      session = await open(turn, conversation, () => progress);
     const settlement = await session.send({ id: wake.item.key, text: wakeText(turn, wake) });
     if (settlement.status === 'failed') throw new ProblemError(settlement.problem);
     job.signal.throwIfAborted();
@@ -55,7 +56,11 @@ export async function answerThread(job: Job, run: RunJob, conversation: Conversa
       job.signal.throwIfAborted();
       if (!wake) return { problems: [], deferred: 0 };
       const task = { item: wake.item, work: (desk: Desk) => take(wake, desk) };
-      const { did, problem } = await follow(turn, { ...wake.item, source: conversation.account, open: async () => task });
+      const { did, problem } = await follow(turn, {
+        ...wake.item,
+        source: conversation.account,
+        open: async () => task,
+      });
       if (did === 'stopped') return { problems: [], deferred: 1 };
       if (problem && (meetsEveryItem(problem) || isTransient(problem))) throw new ProblemError(problem);
     }
@@ -64,7 +69,11 @@ export async function answerThread(job: Job, run: RunJob, conversation: Conversa
   }
 }
 
-async function open(turn: Turn, conversation: Conversation, now: () => Progress | undefined): Promise<Session> {
+async function open(
+  turn: Turn,
+  conversation: Conversation,
+  now: () => Progress | undefined,
+): Promise<Session> {
   const { job, loop, agent } = turn;
   const kit: Kit = { turn, conversation, record: (event) => now()?.desk.record(event) };
   const tools = [
@@ -76,7 +85,12 @@ async function open(turn: Turn, conversation: Conversation, now: () => Progress 
     const progress = now();
     if (event.type === 'tool' && progress && ++progress.calls > 2 * MOST_TOOL_CALLS) void session.interrupt();
     if (event.type !== 'call') return;
-    kit.record({ type: 'agent-call', purpose: t('Answer in chat'), given: progress?.given ?? [], call: event.call });
+    kit.record({
+      type: 'agent-call',
+      purpose: t('Answer in chat'),
+      given: progress?.given ?? [],
+      call: event.call,
+    });
   };
   const setup = await job.host('agent.setup', { name: agent });
   const model = (agent === loop.agent && loop.model) || setup.model;

@@ -33,7 +33,10 @@ async function stayConnected(job: Job, bot: string, chat: Chat): Promise<void> {
   async function catchUp(own: number): Promise<void> {
     while (own === connection && !job.signal.aborted) {
       try {
-        for (const { channel, after } of await host('chat.connected', { bot, channels: await chat.channels() })) {
+        for (const { channel, after } of await host('chat.connected', {
+          bot,
+          channels: await chat.channels(),
+        })) {
           for (const message of await chat.since(channel, after).catch(unlessGone))
             await event({ type: 'message', message });
         }

@@ -61,8 +61,18 @@ function mailTools({ turn, record }: Kit): Tool[] {
 
   const Query = z.object({ days: z.int().min(1).max(30).default(3), address: z.email().optional() });
   return [
-    tool('list_mail', 'The owner’s unread mail or, with an address, their mail with that person.', Query, list),
-    tool('read_mail', 'The text of one listed mail. It stays unread.', z.object({ id: z.string().max(20) }), read),
+    tool(
+      'list_mail',
+      'The owner’s unread mail or, with an address, their mail with that person.',
+      Query,
+      list,
+    ),
+    tool(
+      'read_mail',
+      'The text of one listed mail. It stays unread.',
+      z.object({ id: z.string().max(20) }),
+      read,
+    ),
   ];
 }
 
@@ -81,7 +91,9 @@ function calendarTools({ turn, record }: Kit): Tool[] {
       record({ type: 'read', account, what: plural(events.length, '{{count}} event', '{{count}} events') });
       for (const { title, start, end, allDay, location, attendees, description } of events) {
         const people = attendees.slice(0, 10).map(({ name, address }) => name || address);
-        lines.push(JSON.stringify({ title, start, end, allDay, location, people, about: clip(description, 300) }));
+        lines.push(
+          JSON.stringify({ title, start, end, allDay, location, people, about: clip(description, 300) }),
+        );
       }
     }
     return asData('events', lines);

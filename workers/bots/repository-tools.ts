@@ -11,7 +11,10 @@ const MOST_LINES = 600;
 const MOST_MATCHES = 100;
 const LONGEST_LINE = 400;
 
-const Text = z.string().max(500).regex(/^[^\0\n]*$/);
+const Text = z
+  .string()
+  .max(500)
+  .regex(/^[^\0\n]*$/);
 
 export function repositoryTools(kit: Kit): Tool[] {
   const shelf = shelfOf(kit);
@@ -29,14 +32,18 @@ export function repositoryTools(kit: Kit): Tool[] {
   return [
     tool('list_files', 'The files on the default branch.', In.extend({ folder: Text.default('') }), (input) =>
       reading(input.repository, 'ls-tree', async ({ repository, commit }) =>
-        firstOf((await repository.files(commit)).filter((path) => path.startsWith(input.folder)), MOST_FILES),
+        firstOf(
+          (await repository.files(commit)).filter((path) => path.startsWith(input.folder)),
+          MOST_FILES,
+        ),
       ),
     ),
     tool(
       'read_file',
       'A file on the default branch, with line numbers.',
       In.extend({ path: Text, fromLine: z.int().min(1).default(1) }),
-      ({ repository, path, fromLine }) => reading(repository, path, (open) => fileLines(open, path, fromLine)),
+      ({ repository, path, fromLine }) =>
+        reading(repository, path, (open) => fileLines(open, path, fromLine)),
     ),
     tool('search', 'The lines that hold this text, in any case.', In.extend({ text: Text.min(2) }), (input) =>
       reading(input.repository, 'grep', (open) => matches(open, input.text)),
@@ -56,7 +63,11 @@ export function repositoryTools(kit: Kit): Tool[] {
   ];
 }
 
-async function fileLines({ repository, commit }: OpenRepository, path: string, from: number): Promise<string[]> {
+async function fileLines(
+  { repository, commit }: OpenRepository,
+  path: string,
+  from: number,
+): Promise<string[]> {
   const isListed = (await repository.files(commit)).includes(path);
   const text = isListed ? await repository.readFile(commit, path) : undefined;
   if (text === undefined || text.includes('\0')) fail('refused', 'The repository has no such text file.');
@@ -66,7 +77,16 @@ async function fileLines({ repository, commit }: OpenRepository, path: string, f
 
 async function matches({ clone, commit }: OpenRepository, text: string): Promise<string[]> {
   const flags = ['-I', '-n', '-i', '--fixed-strings', '--no-color', '--no-textconv'];
-  const { stdout } = await clone.attempt(['-c', 'core.quotePath=false', 'grep', ...flags, '-e', text, commit, '--']);
+  const { stdout } = await clone.attempt([
+    '-c',
+    'core.quotePath=false',
+    'grep',
+    ...flags,
+    '-e',
+    text,
+    commit,
+    '--',
+  ]);
   const lines = stdout.toString().split('\n').filter(Boolean);
   return firstOf(lines, MOST_MATCHES).map((line) => clip(line.replace(`${commit}:`, ''), LONGEST_LINE));
 }

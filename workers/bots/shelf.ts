@@ -19,7 +19,8 @@ export interface Shelf {
 }
 
 export function shelfOf({ turn: { job }, conversation: { repositories } }: Kit): Shelf {
-  const isShared = (project: string): boolean => repositories.filter((one) => one.project === project).length > 1;
+  const isShared = (project: string): boolean =>
+    repositories.filter((one) => one.project === project).length > 1;
   const listed = new Map(
     repositories.map((one) => [
       one.project && isShared(one.project) ? `${one.account}:${one.project}` : one.project || one.account,

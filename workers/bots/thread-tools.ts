@@ -30,13 +30,21 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
 
   return [
     tool('read_thread', 'The messages of this thread that you have not been given yet.', z.object({}), read),
-    tool('send', 'Says something in this thread. Nothing else that you write reaches anyone.', Speech, async (speech) => {
-      const answer = await host('chat.send', speech);
-      onSent(speech.text);
-      return answer;
-    }),
-    tool('mark', 'Puts a progress note on a message, for people and other bots. It is no lock.', Mark, (mark) =>
-      host('chat.mark', mark),
+    tool(
+      'send',
+      'Says something in this thread. Nothing else that you write reaches anyone.',
+      Speech,
+      async (speech) => {
+        const answer = await host('chat.send', speech);
+        onSent(speech.text);
+        return answer;
+      },
+    ),
+    tool(
+      'mark',
+      'Puts a progress note on a message, for people and other bots. It is no lock.',
+      Mark,
+      (mark) => host('chat.mark', mark),
     ),
   ];
 }
@@ -55,7 +63,10 @@ function withBackground(stored: readonly ThreadMessage[], live: readonly ChatMes
     .filter(({ id, at }) => at <= newest && !stored.some((message) => message.id === id))
     .slice(-MOST_EARLIER)
     .map((message) => ({ ...message, isRead: true, isFromOwner: message.sender.id === owner }));
-  const marked = stored.map((message) => ({ ...message, marks: live.find(({ id }) => id === message.id)?.marks }));
+  const marked = stored.map((message) => ({
+    ...message,
+    marks: live.find(({ id }) => id === message.id)?.marks,
+  }));
   return [...earlier, ...marked].toSorted((a, b) => a.at.localeCompare(b.at));
 }
 
@@ -64,8 +75,18 @@ function asLines(messages: readonly ThreadMessage[]): string[] {
   const lines: string[] = [];
   let room = ROOM;
   for (const { id, sender, isFromOwner, at, isRead, text, marks } of messages.toReversed()) {
-    const role = isFromOwner ? 'owner' : { person: 'teammate', guest: 'guest', bot: 'bot', self: 'you' }[sender.kind];
-    const line = JSON.stringify({ id, from: sender.name, role, at, unread: !isRead, text: clip(text, room), marks });
+    const role = isFromOwner
+      ? 'owner'
+      : { person: 'teammate', guest: 'guest', bot: 'bot', self: 'you' }[sender.kind];
+    const line = JSON.stringify({
+      id,
+      from: sender.name,
+      role,
+      at,
+      unread: !isRead,
+      text: clip(text, room),
+      marks,
+    });
     lines.unshift(line);
     room -= line.length;
     if (room <= 0) break;

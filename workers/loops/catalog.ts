@@ -1,4 +1,5 @@
 import type { LoopManifest } from '../../core/manifests.ts';
+import { bot } from './bot/manifest.ts';
 import { ciDoctor } from './ci-doctor/manifest.ts';
 import { dailyDigest } from './daily-digest/manifest.ts';
 import { inbox } from './inbox/manifest.ts';
@@ -22,4 +23,5 @@ export const LOOP_KINDS: readonly LoopManifest[] = [
   dailyDigest,
   staleWork,
   releaseNotes,
+  bot,
 ];

@@ -48,7 +48,7 @@ async function stillPending(turn: Turn, leads: readonly Lead[]): Promise<Lead[]>
   return leads.filter(({ key }) => keys.has(key));
 }
 
-async function follow(turn: Turn, lead: Lead): Promise<Step> {
+export async function follow(turn: Turn, lead: Lead): Promise<Step> {
   const { host } = turn.job;
   const task = await lead.open().catch((error: unknown) => ({ problem: toProblem(error) }));
   if ('problem' in task) return { did: 'passed', problem: task.problem };
@@ -91,7 +91,7 @@ async function asNewWork(turn: Turn, item: Item): Promise<Item> {
 }
 
 /** Trouble with the agent itself, rather than with what it made of one item. */
-function meetsEveryItem(problem: Problem): boolean {
+export function meetsEveryItem(problem: Problem): boolean {
   if (problem.kind === 'stopped' || problem.kind === 'unsupported') return true;
   return problem.agent !== undefined && (isTransient(problem) || problem.kind === 'signed-out');
 }

@@ -27,6 +27,10 @@ export function createWorker(send: (message: Envelope) => void): Peer {
       stop: () => stopper.abort(new ProblemError({ kind: 'stopped', message: t('The run was stopped.') })),
       run: async (input) => (await import('../jobs/run.ts')).runLoop(job(), input),
       act: async (input) => (await import('../jobs/act.ts')).act(job(), input),
+      'bot.answer': async ({ conversation, ...run }) =>
+        (await import('../bots/answer.ts')).answerThread(job(), run, conversation),
+      'chat.listen': async ({ bots }) => (await import('../bots/listen.ts')).listen(job(), bots),
+      'chat.channels': async ({ account }) => (await job().capability(account, 'chat')).channels(),
       'effects.perform': async (input) => (await effects()).performEffects(job(), input),
       'effect.lookUp': async (deed) => (await effects()).lookUpEffect(job(), deed),
       'account.test': async ({ account }) => (await accounts()).testAccount(job(), account),
