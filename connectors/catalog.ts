@@ -1,5 +1,6 @@
 import type { ConnectorManifest } from '../core/manifests.ts';
 import { dingtalk } from './dingtalk/manifest.ts';
+import { discordBot } from './discord-bot/manifest.ts';
 import { discordWebhook } from './discord-webhook/manifest.ts';
 import { feishu } from './feishu/manifest.ts';
 import { gitlab } from './gitlab/manifest.ts';
@@ -46,4 +47,5 @@ export const CONNECTORS: readonly ConnectorManifest[] = [
   searxng,
   rss,
   slackBot,
+  discordBot,
 ];

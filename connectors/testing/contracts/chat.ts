@@ -4,7 +4,7 @@ import { ChatEvent } from '../../../core/capabilities/chat.ts';
 import { openAccount, problemOf, stopAfterTest } from '../open.ts';
 import { startProxy } from '../proxy.ts';
 
-const until = (check) => vi.waitFor(check, { timeout: 8000, interval: 20 });
+export const until = (check) => vi.waitFor(check, { timeout: 8000, interval: 20 });
 const placeOf = ({ channel, thread }) => ({ channel, thread });
 const answer = (to, body, attachment?) => ({ kind: 'chat.send', ...placeOf(to), body, attachment });
 const mark = (on, state, body) => ({ kind: 'chat.mark', ...placeOf(on), message: on.id, state, body });
