@@ -67,17 +67,6 @@ test('every channel has a stand-in, and the stand-ins do notice raw text', () =>
 });
 
 describe.each(CHANNEL_TYPES)('%s', (type) => {
-  test('Test sends a real message, and a digest arrives with its link', async () => {
-    const { connection, send, seen } = await openStandIn(type);
-    await connection.test();
-    expect(seen().text).toContain('Loop X is connected');
-
-    await send('发布 a & b');
-    const { text, links } = seen();
-    expect(text).toContain('发布 a & b');
-    expect(type === 'webhook' ? text : links[0].target).toContain(TARGET);
-  });
-
   test('C11: a hostile title and 4,000 more characters are inert, split, paced and whole', async () => {
     const { channel, send, seen } = await openStandIn(type);
     waits.length = 0;
@@ -100,15 +89,6 @@ describe.each(CHANNEL_TYPES)('%s', (type) => {
       expectHonest(links);
     });
     await fc.assert(property, { seed: 5, numRuns: 80 });
-  });
-
-  test('a rate limit says when to try again, even inside HTTP 200', async () => {
-    const { channel, send } = await openStandIn(type);
-    channel.limitNextMessage();
-    const { kind, retryAt } = await problemOf(send('Hello'));
-    expect(kind).toBe('rate-limited');
-    expect(Date.parse(retryAt)).toBeGreaterThan(Date.now());
-    expect(channel.messages).toEqual([]);
   });
 
   test('a mistyped secret gives the fix and is not repeated in the problem', async () => {

@@ -1,4 +1,4 @@
-import { describeMailbox } from '../mail/testing/contract.ts';
+import { describeMail } from '../testing/contracts/mail.ts';
 import { useDovecot } from './testing/mailbox.ts';
 
-describeMailbox('IMAP on Dovecot', useDovecot());
+describeMail('imap', useDovecot());

@@ -1,10 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { uidOf } from '../outlook-calendar/uid.ts';
+import { describeCalendar } from '../testing/contracts/calendar.ts';
 import { problemOf } from '../testing/open.ts';
 import { openOffice } from './testing/open.ts';
 
 const MARCH = { from: '2027-03-01T00:00:00.000Z', to: '2027-04-01T00:00:00.000Z' };
 const start = '2027-03-01T10:00:00+08:00';
+
+const worldOf = (type) => async () => {
+  const { server, open } = await openOffice(type);
+  return { ...server, open: (effects) => open({ effects }) };
+};
+
+describeCalendar('google-calendar', worldOf('google-calendar'));
+describeCalendar('outlook-calendar', worldOf('outlook-calendar'));
 
 describe.each(['google-calendar', 'outlook-calendar'])('%s', (type) => {
   test('C9: a weekly meeting in China, one moved, one excluded and one cancelled', async () => {
@@ -20,51 +29,6 @@ describe.each(['google-calendar', 'outlook-calendar'])('%s', (type) => {
     server.paging.staleTokens = 1;
     expect((await peek(MARCH)).items).toEqual(starts.map((at) => ({ title: '周会', start: at })));
     expect(server.paging.staleTokens).toBe(0);
-  });
-
-  test('a series made in the service itself has one uid too', async () => {
-    const { server, calendar } = await openOffice(type);
-    server.addMeeting({ title: 'Weekly', start, weeks: 2 });
-    server.addMeeting({ title: 'Other', start: '2027-03-20T10:00:00Z' });
-    const [first, second, other] = (await calendar.events(MARCH)).map(({ uid }) => uid);
-    expect([second === first, other === first]).toEqual([true, false]);
-  });
-
-  test('tells the owner, rooms and answers apart, and writes links out', async () => {
-    const { server, calendar } = await openOffice(type);
-    server.addMeeting({
-      title: 'Planning',
-      start,
-      organiser: 'Teammate@Example.com',
-      ownResponse: 'declined',
-      guests: [
-        { address: 'room@example.com', room: true },
-        { address: 'reporter@example.com', response: 'tentative' },
-      ],
-      html: '<p>See <a href="https://example.com/issues/1">the issue</a></p>',
-      joinUrl: 'https://meet.example.com/a',
-    });
-    server.addMeeting({ title: 'Holiday', start: '2027-03-02', joinUrl: 'javascript:alert(1)' });
-
-    const [planning, holiday] = await calendar.events(MARCH);
-    expect(planning).toMatchObject({
-      end: '2027-03-01T02:30:00.000Z',
-      recurring: false,
-      description: 'See the issue (https://example.com/issues/1)',
-      organiser: { address: 'teammate@example.com', isOwner: false },
-      joinUrl: 'https://meet.example.com/a',
-    });
-    expect(planning.attendees.filter(({ address }) => address !== 'teammate@example.com')).toMatchObject([
-      { isOwner: true, response: 'declined' },
-      { isOwner: false, isResource: true },
-      { isOwner: false, isResource: false, response: 'tentative' },
-    ]);
-    expect(holiday).toMatchObject({
-      allDay: true,
-      organiser: { isOwner: true },
-      attendees: [],
-      joinUrl: undefined,
-    });
   });
 
   test('reads the calendar that is named, and lists the names when there is none such', async () => {

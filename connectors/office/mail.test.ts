@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { connect } from '../connect.ts';
-import { describeMailbox } from '../mail/testing/contract.ts';
+import { describeMail } from '../testing/contracts/mail.ts';
 import { jobOptions, openAccount, problemOf } from '../testing/open.ts';
 import { EVERYTHING, mailFixture, openOffice, replyTo, writesTo } from './testing/open.ts';
 
-describeMailbox('Gmail', mailFixture('gmail'));
-describeMailbox('Outlook', mailFixture('outlook'));
+describeMail('gmail', mailFixture('gmail'));
+describeMail('outlook', mailFixture('outlook'));
 
 describe.each(['gmail', 'outlook'])('%s', (type) => {
   async function withMail() {

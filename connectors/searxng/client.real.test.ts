@@ -1,12 +1,14 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startSearx } from '../../e2e/servers/searx.ts';
 import { serveOnLoopback } from '../../e2e/stand-ins/loopback.ts';
+import { describeSearch } from '../testing/contracts/search.ts';
 import { openAccount, problemOf, stopAfterTest } from '../testing/open.ts';
 
 const HIT = { title: '发布说明', url: 'https://news.example/notes', content: 'It is out.' };
 let searx;
+let hits = [];
 beforeAll(async () => {
-  searx = await startSearx((query) => (query.includes('notes') ? [HIT] : []));
+  searx = await startSearx((query) => (query.includes('notes') ? [HIT] : hits));
 }, 120_000);
 afterAll(() => searx?.stop());
 
@@ -29,11 +31,21 @@ test('a query stays text, and chooses no engine or language', async () => {
 
 test('a dead engine is a failure with a fix, not an empty result', async () => {
   await searx.engine.goOffline();
+  onTestFinished(() => searx.engine.comeBack());
   expect(await problemOf(search('notes'))).toMatchObject({
     kind: 'bad-answer',
     message: expect.stringContaining('did not answer: loopback'),
     fix: expect.stringContaining('settings.yml'),
   });
+});
+
+describeSearch('searxng', async (found) => {
+  hits = found;
+  onTestFinished(() => searx.engine.clearFaults());
+  return {
+    open: (effects) => openAccount('searxng', { url: searx.url }, undefined, { effects }),
+    breakDown: () => searx.engine.fault({ kind: 'bad-gateway', times: Infinity }),
+  };
 });
 
 test('JSON that is switched off names the setting (a stand-in, since searx has no such switch)', async () => {

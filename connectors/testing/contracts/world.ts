@@ -19,6 +19,11 @@ export interface WritableWorld extends World {
   loseAnswer(): Later<void>;
 }
 
+export interface FallibleWorld extends World {
+  /** From now on the service refuses connections. */
+  goOffline(): Promise<void>;
+}
+
 export interface ChangeSeed {
   readonly branch: string;
   readonly title: string;

@@ -3,7 +3,7 @@ import { HOUR, instant, MINUTE } from '../../../core/basics.ts';
 import type { Connection } from '../../../core/connector.ts';
 import type { EffectKind } from '../../../core/effects.ts';
 import type { MailOwner } from '../../../e2e/stand-ins/mail/owner.ts';
-import { problemOf } from '../../testing/open.ts';
+import { problemOf } from '../open.ts';
 
 export interface MailFixture {
   readonly owner: MailOwner;
@@ -18,7 +18,7 @@ const minute = (count) => instant(START + count * MINUTE);
 const subjects = (messages) => messages.map(({ subject }) => subject);
 
 /** What every mailbox connector promises. `start` gives each test an empty mailbox of its own. */
-export function describeMailbox(name: string, start: () => Promise<MailFixture>): void {
+export function describeMail(type: string, start: () => Promise<MailFixture>): void {
   async function setUp() {
     const fixture = await start();
     const { owner } = fixture;
@@ -46,7 +46,7 @@ export function describeMailbox(name: string, start: () => Promise<MailFixture>)
     return { ...connection, fixture, owner, unread, receive, draftTexts };
   }
 
-  describe(`${name} as a mailbox`, () => {
+  describe(`mail on ${type}`, () => {
     test('lists unread mail since a moment, oldest first, and counts the rest', async () => {
       const { owner, mail, unread } = await setUp();
       await owner.deliver({ subject: 'third', receivedAt: minute(3) });
