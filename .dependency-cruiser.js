@@ -45,6 +45,7 @@ export default {
       {
         path: packages(
           '@gitbeaker',
+          '@octokit',
           '@azure',
           'google-auth-library',
           'undici',

@@ -3,6 +3,7 @@ import { dingtalk } from './dingtalk/manifest.ts';
 import { discordBot } from './discord-bot/manifest.ts';
 import { discordWebhook } from './discord-webhook/manifest.ts';
 import { feishu } from './feishu/manifest.ts';
+import { github } from './github/manifest.ts';
 import { gitlab } from './gitlab/manifest.ts';
 import { gmail } from './gmail/manifest.ts';
 import { googleCalendar } from './google-calendar/manifest.ts';
@@ -26,6 +27,7 @@ import { wecom } from './wecom/manifest.ts';
 /** Every type of account. Its code is `<type>/client.ts`, which only a worker loads. */
 export const CONNECTORS: readonly ConnectorManifest[] = [
   gitlab,
+  github,
   local,
   slackWebhook,
   registry,

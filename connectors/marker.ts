@@ -17,3 +17,8 @@ export function closingMarker(text: string): string | undefined {
   const last = text.trimEnd().split('\n').at(-1) ?? '';
   return MARKER.test(last) ? last : undefined;
 }
+
+/** For a description, to which the owner may well have added, so the marker need not be the last line. */
+export function hasMarker(text: string): boolean {
+  return text.split(/\r?\n/).some((line) => MARKER.test(line));
+}

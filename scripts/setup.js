@@ -9,6 +9,7 @@ import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { APP_PACKAGES, ensureSystemPackages, TEST_PACKAGES } from './setup/debian.js';
 import { ensureElectron } from './setup/electron.js';
+import { ensureGitea } from './setup/gitea.js';
 import { withSetupLock } from './setup/lock.js';
 import { ensureNode, ensurePackages } from './setup/node.js';
 import { run, say, SetupError } from './setup/shell.js';
@@ -23,6 +24,7 @@ function install() {
   if (!flags.includes('--app')) return;
   ensureSystemPackages([...APP_PACKAGES, ...(flags.includes('--tests') ? TEST_PACKAGES : [])]);
   ensureElectron();
+  if (flags.includes('--tests')) ensureGitea();
 }
 
 try {

@@ -13,25 +13,32 @@ export async function sendJson(transport: Transport, request: Request): Promise<
   return valueOf(transport, reply);
 }
 
-/** Reads a value, and when it is a list, all its pages. A list is never cut short in silence. */
+/** Reads a value, and when it is a list, all its pages. */
 export async function readAllPages(transport: Transport, url: string): Promise<unknown> {
   const pages: unknown[] = [];
-  const first = new URL(url);
-  let next: URL | undefined = first;
-  let bytes = 0;
-  while (next) {
-    if (pages.length === MAX_PAGES || bytes > MAX_LIST_BYTES) {
-      const message = t('A list on {{host}} is longer than Loop X reads.', { host: first.host });
-      throw transport.error({ kind: 'bad-answer', message });
-    }
-    const reply = await transport.send({ url: next.href });
-    const value = valueOf(transport, reply);
+  for await (const value of pagesOf(transport, { url })) {
     if (!Array.isArray(value) && pages.length === 0) return value;
     pages.push(value);
+  }
+  return pages.flat();
+}
+
+/** Each page that `Link` headers lead to. A list is never cut short in silence. */
+export async function* pagesOf(
+  transport: Transport,
+  { url, headers }: Pick<Request, 'url' | 'headers'>,
+): AsyncIterable<unknown> {
+  let next: URL | undefined = new URL(url);
+  for (let pages = 0, bytes = 0; next; pages++) {
+    if (pages === MAX_PAGES || bytes > MAX_LIST_BYTES) {
+      const message = t('A list on {{host}} is longer than Loop X reads.', { host: next.host });
+      throw transport.error({ kind: 'bad-answer', message });
+    }
+    const reply = await transport.send({ url: next.href, headers });
+    yield valueOf(transport, reply);
     bytes += reply.body.length;
     next = nextPage(reply);
   }
-  return pages.flat();
 }
 
 /**

@@ -69,7 +69,7 @@ function matches(pattern: string, path: string, reading: boolean): boolean {
 
 /** A gateway may decode a path before the server routes it, so it must be harmless decoded too. */
 function isOneSegment(segment: string, reading: boolean): boolean {
-  if (!reading) return /^[\w=@-][\w=@.-]*$/.test(segment);
+  if (!reading) return /^\.?[\w=@-][\w=@.-]*$/.test(segment);
   return (
     segment !== '' && !/(?:^|%2f|%5c)(?:\.|%2e){1,2}(?:$|%2f|%5c|;)|%25(?:2e|2f|5c)|%0[0ad]/i.test(segment)
   );

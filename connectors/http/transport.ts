@@ -38,6 +38,8 @@ export interface Service {
   readonly secrets?: readonly string[];
   readonly certificate?: string;
   readonly timeout?: number;
+  /** Where on its own host the service may keep a download, as a file store would. */
+  readonly fileStorePath?: string;
   /** For a service that means more by a refusal than its status says. */
   explain?(reply: Reply, usual: Problem): Problem;
 }
@@ -132,8 +134,11 @@ export function createTransport(access: Access, service: Service): Transport {
     if (!url) throw error(notTheService(base.host));
     const next = { ...from, url };
     if (from.method === 'GET' && isPermitted({ ...access, base }, next)) return next;
-    if (url.origin === base.origin) throw error(notTheService(base.host));
-    if (from.method === 'GET' && download && isFileStore(url, base)) return { ...next, headers: {} };
+    const isOwn = url.origin === base.origin;
+    const { fileStorePath } = service;
+    const isStore = isOwn ? fileStorePath && url.pathname.startsWith(fileStorePath) : isFileStore(url, base);
+    if (from.method === 'GET' && download && isStore) return { ...next, headers: {} };
+    if (isOwn) throw error(notTheService(base.host));
     throw error({
       kind: 'invalid',
       message: t('{{host}} sends Loop X on to {{target}}, where it does not follow.', {
