@@ -3,6 +3,9 @@ import type { InlineConfig } from 'vite';
 /** Electron itself, and the two packages whose binaries must stay files. All else is bundled. */
 const EXTERNAL = [/^electron(\/|$)/, /^better-sqlite3(\/|$)/, /^@anthropic-ai\/sandbox-runtime(\/|$)/];
 
+/** Native speed-ups that the socket libraries try to load, and do without. A bundler's empty stub would pass for one. */
+const OPTIONAL = ['bufferutil', 'utf-8-validate', 'zlib-sync'];
+
 /** The licences of the packages in a bundle travel with it. */
 const license = { fileName: 'LICENSES.md' };
 
@@ -23,7 +26,7 @@ function forNode(entry: string): InlineConfig {
       license,
       target: 'node22',
       rolldownOptions: {
-        external: EXTERNAL,
+        external: [...EXTERNAL, ...OPTIONAL],
         output: { entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' },
       },
     },
