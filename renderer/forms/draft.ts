@@ -126,3 +126,8 @@ export function variablesOf(text: string, path: string): Record<string, string> 
   }
   return Object.fromEntries(variables);
 }
+
+/** A project that is only read has no commands to suggest or to try. */
+export function hasTestCommand(fields: readonly Field[]): boolean {
+  return fields.some(({ key, kind }) => key === 'test' && kind === 'command');
+}

@@ -6,7 +6,7 @@ import { api, isDesktop } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { Fold } from '../components/layout.tsx';
 import { AccountsInput } from './accounts-input.tsx';
-import { draftOf, linesOf, withText, type Draft } from './draft.ts';
+import { draftOf, hasTestCommand, linesOf, withText, type Draft } from './draft.ts';
 import { useOwnError } from './form.tsx';
 import { Select, Switch, TextInput } from './inputs.tsx';
 import { PastedListInput } from './pasted-list-input.tsx';
@@ -128,7 +128,7 @@ function ListInput({ field, draft, at, accounts, update }: FieldProps): ReactNod
         return (
           <div className="entry fields" key={entry.id}>
             <Fields {...inner} foldLabel={isProjects ? t('Project options') : undefined}>
-              {isProjects && <ProjectTest {...inner} />}
+              {isProjects && hasTestCommand(fields) && <ProjectTest {...inner} />}
             </Fields>
             <span className="entry-remove">
               <Button label={t('Remove')} icon={Trash2} iconOnly look="quiet" run={remove} />

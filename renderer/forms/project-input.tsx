@@ -9,7 +9,7 @@ import { api } from '../bridge/api.ts';
 import { liveQuery } from '../data/live-query.ts';
 import { useSettled } from '../data/use-settled.ts';
 import { useTask } from '../data/use-task.ts';
-import { withText, type Draft } from './draft.ts';
+import { hasTestCommand, withText, type Draft } from './draft.ts';
 import { useFieldError } from './form.tsx';
 import { Notes } from './inputs.tsx';
 import type { FieldProps } from './props.ts';
@@ -66,7 +66,7 @@ function Picker({ field, fields, draft, at, accounts, hosts, mayStayEmpty, updat
   function choose(account: string, path: string): void {
     chosen.current = path;
     update((now) => withText(withText(now, field.key, path), accountKey, accounts.length > 1 ? account : ''));
-    if (!hosts.includes(account)) return;
+    if (!hosts.includes(account) || !hasTestCommand(fields)) return;
     void suggestion.run(async () => {
       const commands = await api('project.suggest', { account, project: { project: path } });
       if (chosen.current !== path) return commands;

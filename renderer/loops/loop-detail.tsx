@@ -69,7 +69,7 @@ export function LoopDetail({ loop, allPaused }: { loop: LoopView; allPaused: boo
             content: <LoopOverview loop={loop} kind={kind} promote={promote} />,
           },
           ...(results ? [{ id: 'results', label: t('Results'), content: results }] : []),
-          { id: 'instructions', label: t('Instructions'), content: instructions },
+          ...(kind?.mode ? [{ id: 'instructions', label: t('Instructions'), content: instructions }] : []),
           { id: 'progress', label: t('Progress'), content: <Progress loop={loop.id} /> },
         ]}
       />

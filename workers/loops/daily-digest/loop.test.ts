@@ -36,15 +36,13 @@ test('one brief holds every source, each thing once, with no model', async () =>
   const [item] = (await desk.run()).items;
 
   expect(item.summary).toBe(
-    'You have 1 meeting, 1 urgent message, 1 review, 1 to-do, and 2 assigned issues. 2 cards wait in Review.',
+    'You have 1 meeting, 1 urgent message, 1 review, 1 to-do, 2 assigned issues. 2 cards wait in Review.',
   );
   expect(texts(item, 'Today’s meetings')).toEqual(['11:30 AM – 12:30 PM Planning']);
   expect(texts(item, 'Assigned issues')).toEqual(['a#2', 'a#1 Title']);
   expect(linesUnder(item, 'To-dos')).toMatchObject([{ detail: 'You were mentioned' }]);
   expect(linesUnder(item, 'Urgent mail')).toEqual(URGENT);
-  expect(linesUnder(item, 'What your loops did')).toEqual([
-    { text: 'Issues', detail: '2 fixed and 1 asked' },
-  ]);
+  expect(linesUnder(item, 'What your loops did')).toEqual([{ text: 'Issues', detail: '2 fixed, 1 asked' }]);
   expect(linesUnder(item, 'Loops in trouble')).toEqual([{ text: 'Inbox', detail: 'Could not look.' }]);
   expect(desk.asked).toEqual([]);
 });

@@ -42,6 +42,6 @@ export const releaseNotes: LoopManifest<typeof ReleaseNotesSettings> = {
   mode: 'sealed',
   effects: [],
   polls: true,
-  defaultSchedule: '15 * * * *',
+  defaultSchedule: '0 * * * *',
   settings: ReleaseNotesSettings,
 };
