@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { DAY } from '../../core/basics.ts';
 import { startDiscordBot } from '../../e2e/stand-ins/chat/index.ts';
 import { waitAfter } from '../chat/reconnect.ts';
-import { chatContract, openChat, until } from '../testing/contracts/chat.ts';
+import { describeChat, openChat, until } from '../testing/contracts/chat.ts';
 import { problemOf } from '../testing/open.ts';
 import { discordBot } from './manifest.ts';
 
-chatContract(startDiscordBot, { posting: /messages$/, needed: 'Add Reactions' });
+describeChat('discord-bot', startDiscordBot, { posting: /messages$/, needed: 'Add Reactions' });
 
 test('a token is taken as it is pasted from a header', () => {
   expect(discordBot.secret.schema.parse(' "Bot abc.def.ghi"\r\n')).toBe('abc.def.ghi');

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { startSlackBot } from '../../e2e/stand-ins/chat/index.ts';
 import { isPermitted, FORM } from '../http/routes.ts';
-import { chatContract, openChat } from '../testing/contracts/chat.ts';
+import { describeChat, openChat } from '../testing/contracts/chat.ts';
 import { problemOf } from '../testing/open.ts';
 import { slackBot } from './manifest.ts';
 
-chatContract(startSlackBot, { posting: 'chat.postMessage', needed: 'reactions:write' });
+describeChat('slack-bot', startSlackBot, { posting: 'chat.postMessage', needed: 'reactions:write' });
 
 test.each(['xoxb-1-a\nxapp-1-b', 'xapp-1-b xoxb-1-a', '\ufeff"xoxb-1-a",\r\n SLACK_APP_TOKEN=xapp-1-b\r\n'])(
   'both tokens are found in %j',

@@ -44,8 +44,8 @@ export async function openChat(start, overrides?) {
 }
 
 /** `posting` matches the path of the request that posts a message, and `needed` is a permission to withhold. */
-export function chatContract(start, { posting, needed }) {
-  describe('the account', () => {
+export function describeChat(type, start, { posting, needed }) {
+  describe(`chat on ${type}: the account`, () => {
     test('says who it is, where it is and what it lacks', async () => {
       const { service, channel, chat, test: check, peek } = await openChat(start);
       service.addChannel('closed', { joined: false });
@@ -80,7 +80,7 @@ export function chatContract(start, { posting, needed }) {
     });
   });
 
-  describe('listening', () => {
+  describe(`chat on ${type}: listening`, () => {
     test('tells who spoke, where, and whether to the bot', async () => {
       const { service, person, channel, chat, writer, listen } = await openChat(start);
       const { events } = await listen();
@@ -205,7 +205,7 @@ export function chatContract(start, { posting, needed }) {
     });
   });
 
-  describe('reading', () => {
+  describe(`chat on ${type}: reading`, () => {
     test('a thread is its first message and the newest replies, oldest first', async () => {
       const { service, person, channel, chat } = await openChat(start);
       const first = service.say(person, channel, 'first');
@@ -233,7 +233,7 @@ export function chatContract(start, { posting, needed }) {
     });
   });
 
-  describe('writing', () => {
+  describe(`chat on ${type}: writing`, () => {
     test('answers in the thread with its attachment, and in a direct message with no thread', async () => {
       const { service, person, channel, writer } = await openChat(start);
       const asked = service.mention(person, channel, 'explain');
