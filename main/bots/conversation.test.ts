@@ -1,0 +1,187 @@
+import { expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE, SECOND } from '../../core/basics.ts';
+import { fail } from '../../core/problem.ts';
+import { settle, TOKEN } from '../testing/engine.ts';
+import { answers, OWNER, TEAMMATE, teamWithBot } from './testing/team.ts';
+
+const THREAD = { id: 'helper', channel: 'C1', thread: 't1' };
+
+test('C12: an event that is delivered three times gets one answer, and another bot’s mention gets none', async () => {
+  const team = await teamWithBot();
+  const message = await team.say(TEAMMATE, 'What is new?');
+  await team.hear({ type: 'message', message });
+  await team.app.restart();
+  await team.hear({ type: 'message', message });
+  await team.say({ id: 'B2', name: 'other', kind: 'bot' }, '@helper and you?');
+  await team.app.pass(MINUTE);
+
+  expect(team.said()).toEqual([expect.objectContaining({ thread: 't1', body: 'An answer.' })]);
+  expect(team.turns.map(({ messages }) => messages)).toEqual([[message.id]]);
+  expect((await team.app.api('bot.thread', THREAD)).map(({ verdict, isRead }) => [verdict, isRead])).toEqual([
+    ['It was spoken to.', true],
+    ['A bot never wakes another.', false],
+  ]);
+  expect(await team.app.runs('helper')).toMatchObject([{ status: 'done', trigger: 'chat', outcomes: { answered: 1 } }]);
+});
+
+test('a send is refused while the thread has unread messages, and one turn then answers both', async () => {
+  const team = await teamWithBot();
+  const refusals = [];
+  team.agent = async (host) => {
+    const send = () => host('chat.send', { text: 'Stale.', remindAfterMinutes: 0 }).catch((error) => refusals.push(error.message));
+    await send();
+    await host('chat.read', {});
+    await team.say(OWNER, 'One more thing.');
+    await send();
+    await answers(host);
+  };
+  await team.say(TEAMMATE, 'A question.');
+  await team.app.pass(MINUTE);
+  expect(refusals).toEqual([expect.stringContaining('unread'), expect.stringContaining('unread')]);
+  expect(team.said().map(({ body }) => body)).toEqual(['An answer.']);
+  expect(team.turns).toHaveLength(1);
+});
+
+test('a message that is pulled after the last word gets a turn of its own', async () => {
+  const team = await teamWithBot();
+  team.agent = async (host) => {
+    team.agent = (next) => answers(next);
+    await answers(host);
+    await team.say(TEAMMATE, 'And this?');
+    await host('chat.read', {});
+  };
+  await team.say(TEAMMATE, 'A question.');
+  await team.app.pass(MINUTE);
+  expect(team.said()).toHaveLength(2);
+});
+
+test.each(['before', 'after'])('a kill %s the send leaves the message unread, and it is answered once', async (when) => {
+  const team = await teamWithBot();
+  team.agent = async (host) => {
+    await (when === 'before' ? host('chat.read', {}) : answers(host));
+    await new Promise(() => undefined);
+  };
+  await team.say(TEAMMATE, 'A question.');
+  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: false }]);
+  await team.app.kill();
+  team.agent = (host) => answers(host, { text: 'In other words.' });
+  await team.app.start();
+  await team.app.pass(MINUTE);
+  expect(team.said()).toHaveLength(1);
+  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: true }]);
+  expect(await team.cards()).toEqual([]);
+});
+
+test('a long reply is attached, a secret is not sent, and a mark stays in its thread', async () => {
+  const team = await teamWithBot();
+  const elsewhere = await team.say(TEAMMATE, 'Chatter.', { thread: 't2', mentionsBot: false });
+  const results = [];
+  team.agent = async (host, { messages: [message] }) => {
+    const attempt = (call) => call.catch((error) => error.message).then((result) => results.push(result));
+    await attempt(host('chat.mark', { message: elsewhere.id, state: 'done' }));
+    await attempt(host('chat.mark', { message, state: 'working', note: 'Looking.' }));
+    await attempt(answers(host, { text: `It is ${TOKEN}` }));
+    await attempt(answers(host, { remindAfterMinutes: 1441 }));
+    await attempt(answers(host, { text: 'word '.repeat(300), summary: 'In short.' }));
+  };
+  await team.say(TEAMMATE, 'A question.');
+  await team.app.pass(SECOND);
+  expect(results).toEqual([expect.stringContaining('No message'), 'Done.', expect.stringContaining('secret'), expect.stringContaining('1440'), 'Done.']);
+  expect(team.said()).toMatchObject([{ body: 'In short.', attachment: { text: 'word '.repeat(300).trim() } }]);
+  expect(team.said('C1', 'chat.mark')).toMatchObject([{ state: 'working', body: 'Looking.' }]);
+});
+
+test('a reminder outlives a restart, and an agent cannot keep itself awake', async () => {
+  const team = await teamWithBot();
+  team.agent = (host) => answers(host, { remindAfterMinutes: 60 });
+  await team.say(OWNER, 'Chase this.');
+  await team.app.restart();
+  await team.app.pass(59 * MINUTE);
+  expect(team.turns).toHaveLength(1);
+  await team.app.pass(10 * HOUR);
+  expect(team.turns.map(({ cause }) => cause)).toEqual(['message', 'reminder', 'reminder', 'reminder']);
+});
+
+test('a person’s reply cancels the reminder and needs no mention, and a bot’s does neither', async () => {
+  const team = await teamWithBot();
+  team.agent = (host) => answers(host, { remindAfterMinutes: team.turns.length === 1 ? 60 : 0 });
+  await team.say(TEAMMATE, 'It is broken.');
+  await team.say({ id: 'B2', name: 'other', kind: 'bot' }, 'Beep.', { mentionsBot: false });
+  expect(await team.app.api('bot.threads', { id: 'helper' })).toContainEqual(
+    expect.objectContaining({ thread: 't1', remindAt: expect.any(String) }),
+  );
+  await team.say(TEAMMATE, 'On main.', { mentionsBot: false });
+  await team.app.pass(2 * HOUR);
+  await team.say(TEAMMATE, 'Thanks.', { mentionsBot: false });
+  expect(team.turns.map(({ cause }) => cause)).toEqual(['message', 'message']);
+});
+
+test('silence and failure reach the owner and never the channel, and neither is tried again', async () => {
+  const team = await teamWithBot();
+  team.agent = (host) => host('chat.read', {});
+  await team.say(TEAMMATE, 'First.');
+  await team.app.pass(SECOND);
+  team.agent = async () => fail('bad-answer', 'The CLI broke.');
+  await team.say(TEAMMATE, 'Second.', { thread: 't2' });
+  await team.app.pass(SECOND);
+  team.app.world.jobs['bot.answer'] = () => fail('signed-out', 'Not signed in.');
+  await team.say(TEAMMATE, 'Third.', { thread: 't3' });
+  await team.app.pass(HOUR);
+
+  expect(team.said()).toEqual([]);
+  expect((await team.app.runs('helper')).map(({ status }) => status)).toEqual(['done', 'failed', 'failed']);
+  const [card] = await team.cards();
+  expect(card.bot.messages.map(({ text, why }) => `${text} ${why}`)).toEqual([
+    'First. The agent ended its turn without speaking.',
+    'Second. The CLI broke.',
+    'Third. Could not look. Not signed in.',
+  ]);
+  expect(team.app.notices[0].body).toBe('The agent ended its turn without speaking.');
+});
+
+test('one process serves a follow-up, gives way to another thread, and ends when idle', async () => {
+  const team = await teamWithBot({ settings: { idleMinutes: 2 } });
+  const alive = () => team.app.jobs('bot.answer').map((worker) => worker.isAlive());
+  await team.say(TEAMMATE, 'First.');
+  await team.app.pass(MINUTE);
+  await team.say(OWNER, 'Second.');
+  expect(alive()).toEqual([true]);
+  await team.dm(OWNER, 'Third.');
+  await team.app.pass(119 * SECOND);
+  expect(alive()).toEqual([false, true]);
+  await team.app.pass(2 * SECOND);
+  expect(alive()).toEqual([false, false]);
+  expect(team.turns).toHaveLength(3);
+});
+
+test('each teammate has their own hourly and daily budget, and hears once that it is spent', async () => {
+  const team = await teamWithBot({ settings: { perHour: 2, perDay: 3 } });
+  const ask = async (who, times) => {
+    const before = team.turns.length;
+    for (let count = 0; count < times; count++) await team.say(who, 'A question.');
+    await team.app.pass(SECOND);
+    return team.turns.length - before;
+  };
+  expect(await ask(TEAMMATE, 5)).toBe(2);
+  expect(team.said('C1', 'chat.mark')).toMatchObject([{ state: 'blocked' }]);
+  expect(await ask({ ...TEAMMATE, id: 'U3' }, 1)).toBe(1);
+  expect(await ask(OWNER, 4)).toBe(4);
+  await team.app.restart();
+  await team.app.pass(HOUR);
+  expect(await ask(TEAMMATE, 2)).toBe(1);
+  await team.app.pass(DAY);
+  expect(await ask(TEAMMATE, 1)).toBe(1);
+});
+
+test('a bot that asks first holds what others would read, and still answers its owner', async () => {
+  const team = await teamWithBot({ writes: 'ask', settings: { sendsReview: false } });
+  await team.say(TEAMMATE, 'A question.');
+  await team.dm(OWNER, 'A question.');
+  await team.app.pass(SECOND);
+  expect([team.said().length, team.said('D1').length]).toEqual([0, 1]);
+  const [card] = await team.cards();
+  expect(card).toMatchObject({ kind: 'held', effects: [{ effect: { body: 'An answer.' } }] });
+  await team.app.api('review.approve', card);
+  await settle();
+  expect(team.said()).toHaveLength(1);
+});
