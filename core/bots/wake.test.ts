@@ -24,7 +24,15 @@ function decide({ seat = {}, teammates = true, isAwaited = false, spent = {}, ..
     settings: BotSettings.parse({ teammates }),
     isAwaited,
     spent: { hour: 0, day: 0, ...spent },
-    message: { workspace: 'T1', channel: 'C1', isDirect: false, sender: TEAMMATE, mentionsBot: true, at: instant(NOW), ...message },
+    message: {
+      workspace: 'T1',
+      channel: 'C1',
+      isDirect: false,
+      sender: TEAMMATE,
+      mentionsBot: true,
+      at: instant(NOW),
+      ...message,
+    },
   });
 }
 
@@ -35,11 +43,19 @@ test.each([
   ['before pairing', { seat: { owner: undefined } }, 'binding'],
   ['another workspace', { workspace: 'T2' }, 'binding'],
   ['a channel that is not admitted', { channel: 'C9', sender: OWNER }, 'channel'],
-  ['the owner’s direct message', { channel: 'D1', isDirect: true, mentionsBot: false, sender: OWNER }, 'wake'],
+  [
+    'the owner’s direct message',
+    { channel: 'D1', isDirect: true, mentionsBot: false, sender: OWNER },
+    'wake',
+  ],
   ['a teammate’s direct message', { channel: 'D2', isDirect: true }, 'channel'],
   ['someone else in the owner’s direct messages', { channel: 'D1', isDirect: true }, 'sender'],
   ['a teammate by default', { teammates: false }, 'sender'],
-  ['a teammate with the owner’s name', { teammates: false, sender: { ...TEAMMATE, name: 'owner' } }, 'sender'],
+  [
+    'a teammate with the owner’s name',
+    { teammates: false, sender: { ...TEAMMATE, name: 'owner' } },
+    'sender',
+  ],
   ['a guest', { sender: { ...TEAMMATE, kind: 'guest' } }, 'sender'],
   ['no mention', { mentionsBot: false }, 'level'],
   ['a reply that it waits for', { mentionsBot: false, isAwaited: true }, 'wake'],
@@ -85,8 +101,18 @@ test('a reply is measured in bytes, and loses nothing', () => {
 
 test('only a whole message is a command', () => {
   expect(parseCommand(' `Approve 3FA9C1` ')).toEqual({ verb: 'approve', code: '3fa9c1' });
-  expect(parseCommand('answer 3fa9c1 use\nboth')).toEqual({ verb: 'answer', code: '3fa9c1', text: 'use\nboth' });
-  for (const text of ['do not approve 3fa9c1', 'approve 3fa9c1 later', 'approve', 'answer 3fa9c1', 'review this'])
+  expect(parseCommand('answer 3fa9c1 use\nboth')).toEqual({
+    verb: 'answer',
+    code: '3fa9c1',
+    text: 'use\nboth',
+  });
+  for (const text of [
+    'do not approve 3fa9c1',
+    'approve 3fa9c1 later',
+    'approve',
+    'answer 3fa9c1',
+    'review this',
+  ])
     expect(parseCommand(text)).toBeUndefined();
   expect(pairingCodeIn('here: *loop-ab23-cd45-ef67*')).toBe('LOOP-AB23-CD45-EF67');
 });

@@ -22,7 +22,8 @@ export function unreadIn({ results: [thread = ''] }: Conversation): string {
 export function botScript(movesFor: Readonly<Record<string, readonly Move[]>>): Script {
   return (conversation) => {
     const { turn, results } = conversation;
-    const [, moves = []] = Object.entries(movesFor).find(([words]) => unreadIn(conversation).includes(words)) ?? [];
+    const [, moves = []] =
+      Object.entries(movesFor).find(([words]) => unreadIn(conversation).includes(words)) ?? [];
     const found = results.slice(1).join('\n') || 'Hello.';
     return [READ, ...moves, sends(found)][turn] ?? { prose: 'Thoughts that are for nobody.' };
   };

@@ -21,14 +21,19 @@ test('C12: an event that is delivered three times gets one answer, and another b
     ['It was spoken to.', true],
     ['A bot never wakes another.', false],
   ]);
-  expect(await team.app.runs('helper')).toMatchObject([{ status: 'done', trigger: 'chat', outcomes: { answered: 1 } }]);
+  expect(await team.app.runs('helper')).toMatchObject([
+    { status: 'done', trigger: 'chat', outcomes: { answered: 1 } },
+  ]);
 });
 
 test('a send is refused while the thread has unread messages, and one turn then answers both', async () => {
   const team = await teamWithBot();
   const refusals = [];
   team.agent = async (host) => {
-    const send = () => host('chat.send', { text: 'Stale.', remindAfterMinutes: 0 }).catch((error) => refusals.push(error.message));
+    const send = () =>
+      host('chat.send', { text: 'Stale.', remindAfterMinutes: 0 }).catch((error) =>
+        refusals.push(error.message),
+      );
     await send();
     await host('chat.read', {});
     await team.say(OWNER, 'One more thing.');
@@ -55,22 +60,25 @@ test('a message that is pulled after the last word gets a turn of its own', asyn
   expect(team.said()).toHaveLength(2);
 });
 
-test.each(['before', 'after'])('a kill %s the send leaves the message unread, and it is answered once', async (when) => {
-  const team = await teamWithBot();
-  team.agent = async (host) => {
-    await (when === 'before' ? host('chat.read', {}) : answers(host));
-    await new Promise(() => undefined);
-  };
-  await team.say(TEAMMATE, 'A question.');
-  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: false }]);
-  await team.app.kill();
-  team.agent = (host) => answers(host, { text: 'In other words.' });
-  await team.app.start();
-  await team.app.pass(MINUTE);
-  expect(team.said()).toHaveLength(1);
-  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: true }]);
-  expect(await team.cards()).toEqual([]);
-});
+test.each(['before', 'after'])(
+  'a kill %s the send leaves the message unread, and it is answered once',
+  async (when) => {
+    const team = await teamWithBot();
+    team.agent = async (host) => {
+      await (when === 'before' ? host('chat.read', {}) : answers(host));
+      await new Promise(() => undefined);
+    };
+    await team.say(TEAMMATE, 'A question.');
+    expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: false }]);
+    await team.app.kill();
+    team.agent = (host) => answers(host, { text: 'In other words.' });
+    await team.app.start();
+    await team.app.pass(MINUTE);
+    expect(team.said()).toHaveLength(1);
+    expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: true }]);
+    expect(await team.cards()).toEqual([]);
+  },
+);
 
 test('a long reply is attached, a secret is not sent, and a mark stays in its thread', async () => {
   const team = await teamWithBot();
@@ -86,8 +94,16 @@ test('a long reply is attached, a secret is not sent, and a mark stays in its th
   };
   await team.say(TEAMMATE, 'A question.');
   await team.app.pass(SECOND);
-  expect(results).toEqual([expect.stringContaining('No message'), 'Done.', expect.stringContaining('secret'), expect.stringContaining('1440'), 'Done.']);
-  expect(team.said()).toMatchObject([{ body: 'In short.', attachment: { text: 'word '.repeat(300).trim() } }]);
+  expect(results).toEqual([
+    expect.stringContaining('No message'),
+    'Done.',
+    expect.stringContaining('secret'),
+    expect.stringContaining('1440'),
+    'Done.',
+  ]);
+  expect(team.said()).toMatchObject([
+    { body: 'In short.', attachment: { text: 'word '.repeat(300).trim() } },
+  ]);
   expect(team.said('C1', 'chat.mark')).toMatchObject([{ state: 'working', body: 'Looking.' }]);
 });
 

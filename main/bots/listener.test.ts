@@ -34,12 +34,17 @@ test('several bots share one listener, but never an account', async () => {
   await settle();
   expect((await api('bot.list', {})).map(({ state }) => state)).toEqual(['listening', 'unpaired', 'offline']);
   expect(team.app.jobs('chat.listen').filter((worker) => worker.isAlive())).toHaveLength(1);
-  expect(team.listener().briefing.grant).toMatchObject({ accounts: [{ id: 'slack' }, { id: 'second' }], effects: [] });
+  expect(team.listener().briefing.grant).toMatchObject({
+    accounts: [{ id: 'slack' }, { id: 'second' }],
+    effects: [],
+  });
 
   const add = (more) => api('loop.add', { id: 'wrong', kind: 'bot', use: ['slack'], ...more });
   await expect(add({ use: ['slack', 'second'] })).rejects.toThrow('one chat account');
   await expect(add({ schedule: '0 9 * * *' })).rejects.toThrow('no schedule');
-  await expect(add({ settings: { repositories: [{ project: 'a/b', account: 'code' }] } })).rejects.toThrow('not among');
+  await expect(add({ settings: { repositories: [{ project: 'a/b', account: 'code' }] } })).rejects.toThrow(
+    'not among',
+  );
 });
 
 test('a listener that dies is started again with back-off', async () => {
@@ -63,7 +68,12 @@ test('a revoked token is told once, and a token for another bot inherits no owne
   expect(team.app.notices).toHaveLength(1);
 
   const replace = async (seed) => {
-    await team.app.api('account.update', { id: 'slack', settings: {}, secret: slackSecret(seed) });
+    await team.app.api('account.update', {
+      id: 'slack',
+      type: 'slack-bot',
+      settings: {},
+      secret: slackSecret(seed),
+    });
     await settle();
     return team.view();
   };

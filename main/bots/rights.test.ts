@@ -49,8 +49,14 @@ test('in a channel no turn reaches the owner’s data or another thread, not eve
   const [own, shared, sameSession] = team.turns;
   expect(sameSession.worker).toBe(shared.worker);
   expect(shared.worker).not.toBe(own.worker);
-  expect(shared.worker.briefing.grant).toMatchObject({ accounts: [{ id: 'slack' }, { id: 'code' }], effects: [] });
-  expect([own.job.instructions, shared.job.instructions]).toEqual(['For every loop.\n\nFor the bot.', 'For the bot.']);
+  expect(shared.worker.briefing.grant).toMatchObject({
+    accounts: [{ id: 'slack' }, { id: 'code' }],
+    effects: [],
+  });
+  expect([own.job.instructions, shared.job.instructions]).toEqual([
+    'For every loop.\n\nFor the bot.',
+    'For the bot.',
+  ]);
 });
 
 test('the ledger’s views hold no secret and no confidential title', async () => {
@@ -106,7 +112,8 @@ test('a pairing code works once, by direct message, for ten minutes', async () =
 
 test('only the owner admits a channel, and nothing said in another is kept', async () => {
   const team = await teamWithBot();
-  const invite = (channel, by) => team.hear({ type: 'invited', workspace: 'T1', channel, channelName: channel, by });
+  const invite = (channel, by) =>
+    team.hear({ type: 'invited', workspace: 'T1', channel, channelName: channel, by });
   await invite('C2', OWNER.id);
   await invite('C3', TEAMMATE.id);
   await invite('C3', TEAMMATE.id);
@@ -114,10 +121,16 @@ test('only the owner admits a channel, and nothing said in another is kept', asy
   await team.say(TEAMMATE, 'Too early.', { channel: 'C3' });
   await team.say(OWNER, 'Come here.', { channel: 'C5' });
   expect(team.turns).toEqual([]);
-  expect(await team.app.api('bot.thread', { id: 'helper', channel: 'C3', thread: 't1' })).toMatchObject([{ text: '' }]);
+  expect(await team.app.api('bot.thread', { id: 'helper', channel: 'C3', thread: 't1' })).toMatchObject([
+    { text: '' },
+  ]);
 
   const cards = await team.cards();
-  expect(cards.map(({ kind, bot }) => `${kind} ${bot.channel.id}`)).toEqual(['request C3', 'request C4', 'request C5']);
+  expect(cards.map(({ kind, bot }) => `${kind} ${bot.channel.id}`)).toEqual([
+    'request C3',
+    'request C4',
+    'request C5',
+  ]);
   await team.app.api('review.approve', cards[0]);
   await team.app.api('review.reject', cards[1]);
   expect((await team.view()).channels.map(({ id, level }) => `${id} ${level}`)).toEqual([
@@ -160,28 +173,36 @@ test('a change waits for the owner, then takes the issue loop’s path, and the 
   await team.dm(OWNER, `approve ${code}`);
   await app.pass(SECOND);
   expect(requests).toMatchObject([{ title: 'Raise the limit', project: { path: 'group/app' } }]);
-  expect(team.said().slice(-2).map(({ body }) => body)).toEqual([
+  expect(
+    team
+      .said()
+      .slice(-2)
+      .map(({ body }) => body),
+  ).toEqual([
     'Approved, and under way: Raise the limit',
     'Ready for review: Raise the limit\nhttps://code.example/change.open',
   ]);
 });
 
-test.each(['chat', 'app'])('of two answers to a card the first wins, when it is given in the %s', async (first) => {
-  const team = await teamWithBot();
-  const { app } = team;
-  await app.addLoop({ notify: [], writes: 'ask' });
-  app.world.issues = [issue(1)];
-  app.world.work = () => answer('The exact words.');
-  await app.run();
-  const [card] = await team.cards();
-  const [told, ...more] = team.said('D1');
-  expect([told.body, more]).toEqual([expect.stringContaining('The exact words.'), []]);
+test.each(['chat', 'app'])(
+  'of two answers to a card the first wins, when it is given in the %s',
+  async (first) => {
+    const team = await teamWithBot();
+    const { app } = team;
+    await app.addLoop({ notify: [], writes: 'ask' });
+    app.world.issues = [issue(1)];
+    app.world.work = () => answer('The exact words.');
+    await app.run();
+    const [card] = await team.cards();
+    const [told, ...more] = team.said('D1');
+    expect([told.body, more]).toEqual([expect.stringContaining('The exact words.'), []]);
 
-  if (first === 'app') await app.api('review.reject', card);
-  await team.dm(OWNER, `approve ${codeIn(told)}`);
-  await settle();
-  await expect(app.api('review.reject', card)).rejects.toThrow('decided already');
-  expect(app.world.writtenKinds().includes('issue.comment')).toBe(first === 'chat');
-  expect(team.said('D1').at(-1).body).toMatch(first === 'chat' ? 'Done.' : 'decided already');
-  expect(team.turns).toEqual([]);
-});
+    if (first === 'app') await app.api('review.reject', card);
+    await team.dm(OWNER, `approve ${codeIn(told)}`);
+    await settle();
+    await expect(app.api('review.reject', card)).rejects.toThrow('decided already');
+    expect(app.world.writtenKinds().includes('issue.comment')).toBe(first === 'chat');
+    expect(team.said('D1').at(-1).body).toMatch(first === 'chat' ? 'Done.' : 'decided already');
+    expect(team.turns).toEqual([]);
+  },
+);

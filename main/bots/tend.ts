@@ -10,9 +10,6 @@ import { claimChatWakes } from './wakes.ts';
 
 /** The scheduler's step for bots. Returns when it is next needed. */
 export function tendBots(context: Context): number {
-  const { ledger, loops } = context;
-  // A bot that is added again later must be paired again. A mistake in loops.json removes nothing.
-  for (const { bot } of ledger.seats.all()) if (!loops.get(bot) && !loops.problem()) ledger.seats.remove(bot);
   judgeMessages(context);
   reportChanges(context);
   const bots = allBots(context);
@@ -21,7 +18,9 @@ export function tendBots(context: Context): number {
 }
 
 export function pruneChats(context: Context, historyCutoff: string): void {
-  const { ledger, clock } = context;
+  const { ledger, clock, loops } = context;
+  // A bot that was taken out of loops.json by hand keeps its seat until now, in case that was a slip.
+  for (const { bot } of ledger.seats.all()) if (!loops.get(bot) && !loops.problem()) ledger.seats.remove(bot);
   ledger.chatMessages.prune(keptSince(context));
   // A budget looks back one day.
   ledger.chatWakes.prune(instant(clock.now() - DAY));

@@ -46,7 +46,8 @@ export function botOfTurn(context: Context, { wake, conversation, run, item }: B
 
 export function readThread(context: Context, turn: BotTurn): ThreadMessage[] {
   const { seat } = botOfTurn(context, turn);
-  return threadOf(context, turn).map((message) => {
+  const kept = threadOf(context, turn).filter(({ text, isRead }) => text !== '' || !isRead);
+  return kept.map((message) => {
     turn.pulled.add(message.id);
     return { ...message, isFromOwner: isFromOwner(seat, message) };
   });

@@ -53,11 +53,19 @@ export async function teamWithBot({ settings = {}, paired = true, ...loop } = {}
     },
     dm(sender, text, more = {}) {
       const channel = sender.id.replace('U', 'D');
-      return team.say(sender, text, { channel, thread: channel, isDirect: true, mentionsBot: false, ...more });
+      return team.say(sender, text, {
+        channel,
+        thread: channel,
+        isDirect: true,
+        mentionsBot: false,
+        ...more,
+      });
     },
     /** What reached the service. */
     said: (channel = 'C1', kind = 'chat.send') =>
-      app.world.written.map(({ effect }) => effect).filter((one) => one.kind === kind && one.channel === channel),
+      app.world.written
+        .map(({ effect }) => effect)
+        .filter((one) => one.kind === kind && one.channel === channel),
     view: async () => (await app.api('bot.list', {}))[0],
     cards: () => app.api('review.list', {}),
     async configure(changes) {
@@ -100,8 +108,18 @@ export async function teamWithBot({ settings = {}, paired = true, ...loop } = {}
   });
 
   await app.api('account.add', { id: 'slack', type: 'slack-bot', settings: {}, secret: slackSecret('a') });
-  await app.api('account.add', { id: 'code', type: 'gitlab', settings: { url: 'https://code.example' }, secret: TOKEN });
-  await app.api('account.add', { id: 'diary', type: 'ics', settings: {}, secret: 'https://calendar.example/own.ics' });
+  await app.api('account.add', {
+    id: 'code',
+    type: 'gitlab',
+    settings: { url: 'https://code.example' },
+    secret: TOKEN,
+  });
+  await app.api('account.add', {
+    id: 'diary',
+    type: 'ics',
+    settings: {},
+    secret: 'https://calendar.example/own.ics',
+  });
   const entry = {
     id: 'helper',
     kind: 'bot',
