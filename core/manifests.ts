@@ -33,7 +33,7 @@ export interface ConnectorManifest<Settings extends z.ZodObject = z.ZodObject> {
   /** The steps behind "Where do I get this?". */
   readonly guide: readonly string[];
   /** A text that the guide has the owner paste into the service. */
-  readonly template?: { readonly label: string; readonly text: string };
+  readonly template?: { readonly copyLabel: string; readonly text: string };
   readonly routes: readonly Route[];
   readonly effects: readonly EffectKind[];
   /** What keeps the account from doing more: the service's own permissions, or Loop X's list of requests. */

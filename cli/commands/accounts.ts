@@ -116,6 +116,18 @@ function addReading(account: Command, { api, report }: Session): void {
     });
 
   account
+    .command('template <type>')
+    .description('print the text that a type’s guide has you paste, such as Slack’s app manifest')
+    .action(async (name: string) => {
+      const { type, template } = await accountType(api, name);
+      if (!template)
+        fail('invalid', `A ${type} account has nothing to paste into its service.`, {
+          fix: `See “loopx account types ${type}”.`,
+        });
+      report({ type, text: template.text }, template.text);
+    });
+
+  account
     .command('list')
     .description('list the accounts')
     .action(async () => {
@@ -192,14 +204,17 @@ async function calendarBeside(
   return [{ id, type: found.type, settings: applySettings(found.fields, {}, calendarSet, absolutePath) }];
 }
 
-function typeText({ name, summary, fields, secretLabel, guide, provider }: AccountType): string {
+function typeText(about: AccountType): string {
+  const { type, name, summary, fields, secretLabel, secondSecretLabel, guide, template, provider } = about;
   return paragraphs(
     `${name}: ${summary}`,
     fieldsTable(fields),
     secretLabel && `Its secret, given with --secret-stdin: ${secretLabel}.`,
+    secondSecretLabel && `On the secret’s second line: ${secondSecretLabel}.`,
     provider &&
       `It signs in through the browser, with your own client: see “loopx account client ${provider}”.`,
     lines(...guide.map((step, index) => `${index + 1}. ${step}`)),
+    template && `${template.copyLabel}: loopx account template ${type} | pbcopy`,
   );
 }
 

@@ -105,7 +105,7 @@ export const slackBot: ConnectorManifest<typeof SlackBotSettings> = {
     phrase('Under Install App, install it to your workspace and copy the bot token.'),
     phrase('Paste both tokens here, then /invite the bot to a channel. Each Mac needs an app of its own.'),
   ],
-  template: { label: phrase('App manifest'), text: JSON.stringify(APP_MANIFEST, undefined, 2) },
+  template: { copyLabel: phrase('Copy the app manifest'), text: JSON.stringify(APP_MANIFEST, undefined, 2) },
   effects: ['chat.send', 'chat.mark'],
   routes: [
     method('auth.test', 'read'),

@@ -18,7 +18,11 @@ export const AccountType = z.object({
   secretLabel: z.string().optional(),
   /** An optional second value, given on the secret's second line. */
   secondSecretLabel: z.string().optional(),
+  /** For a second value that is no signing key. */
+  secondSecretHelp: z.string().optional(),
   guide: z.array(z.string()),
+  /** A text that the guide has the owner paste into the service. */
+  template: z.object({ copyLabel: z.string(), text: z.string() }).optional(),
   /** It signs in through the browser, so `signIn.start` adds it. */
   provider: ProviderName.optional(),
   protection: z.string().optional(),

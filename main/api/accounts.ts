@@ -57,18 +57,22 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
 
   return {
     'account.types': () =>
-      CONNECTORS.map(({ type, name, summary, capabilities, settings, secret, guide, oauth, protection }) => ({
-        type,
-        name,
-        summary,
-        capabilities: [...capabilities],
-        fields: describeFields(settings),
-        secretLabel: secret?.label,
-        secondSecretLabel: secret?.secondLabel,
-        guide: [...guide],
-        provider: oauth?.provider,
-        protection,
-      })),
+      CONNECTORS.map(
+        ({ type, name, summary, capabilities, settings, secret, guide, template, oauth, protection }) => ({
+          type,
+          name,
+          summary,
+          capabilities: [...capabilities],
+          fields: describeFields(settings),
+          secretLabel: secret?.label,
+          secondSecretLabel: secret?.secondLabel,
+          secondSecretHelp: secret?.secondHelp,
+          guide: [...guide],
+          template,
+          provider: oauth?.provider,
+          protection,
+        }),
+      ),
     'account.list': () => ledger.accounts.all().map(view),
     'account.add': (draft) => save(draft, () => requireFreeId(ledger.accounts.all(), draft.id)),
     'account.update': (draft) =>

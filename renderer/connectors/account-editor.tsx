@@ -5,6 +5,7 @@ import { t } from '../../core/i18n/index.ts';
 import { ProblemError } from '../../core/problem.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
+import { CopyButton } from '../components/copy-button.tsx';
 import { CancelButton, Dialog, useClose } from '../components/dialogs.tsx';
 import { Fold } from '../components/layout.tsx';
 import { Logo } from '../components/logo.tsx';
@@ -130,7 +131,11 @@ function SettingsEditor({ type, account, onSaved }: EditorProps): ReactNode {
           {type.secondSecretLabel && (
             <TextInput
               label={t(type.secondSecretLabel)}
-              help={t('Only if signing is on. It is stored and replaced together with the address.')}
+              help={
+                type.secondSecretHelp
+                  ? t(type.secondSecretHelp)
+                  : t('Only if signing is on. It is stored and replaced together with the address.')
+              }
               type="password"
               path="secondSecret"
               value={secondSecret}
@@ -142,11 +147,18 @@ function SettingsEditor({ type, account, onSaved }: EditorProps): ReactNode {
           )}
           {type.guide.length > 0 && (
             <Fold summary={t('Where do I get this?')}>
-              <ol className="guide selectable">
-                {type.guide.map((step) => (
-                  <li key={step}>{t(step)}</li>
-                ))}
-              </ol>
+              <div className="stack tight">
+                <ol className="guide selectable">
+                  {type.guide.map((step) => (
+                    <li key={step}>{t(step)}</li>
+                  ))}
+                </ol>
+                {type.template && (
+                  <div className="cluster">
+                    <CopyButton label={t(type.template.copyLabel)} text={type.template.text} />
+                  </div>
+                )}
+              </div>
             </Fold>
           )}
         </Fields>

@@ -1,9 +1,9 @@
-import { Check, Copy } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { ProviderView, StartedSignIn } from '../../core/api/sign-in.ts';
 import { t } from '../../core/i18n/index.ts';
 import { openLink } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
+import { CopyButton } from '../components/copy-button.tsx';
 import { Fold } from '../components/layout.tsx';
 import { Notice } from '../components/notice.tsx';
 
@@ -54,13 +54,4 @@ export function AdminRequest({ text, isOpen }: { text: string | undefined; isOpe
       </div>
     </Fold>
   );
-}
-
-function CopyButton({ label, text }: { label: string; text: string }): ReactNode {
-  const [isCopied, setCopied] = useState(false);
-  async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(text);
-    setCopied(true);
-  }
-  return <Button label={label} icon={isCopied ? Check : Copy} run={copy} />;
 }
