@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentName, AGENTS } from '../agents.ts';
+import { AGENTS, agentsWith, type AgentName } from '../agents.ts';
 import { AccountIds, field, ShortText } from '../fields.ts';
 import { phrase, t } from '../i18n/index.ts';
 import { ProjectSettings } from '../project-settings.ts';
@@ -22,7 +22,8 @@ export const PathPattern = ShortText.min(1)
     error: () => t('Give a path inside the project, such as src or docs/*.md.'),
   });
 
-const agentChoices = AgentName.options.map((name) => ({ value: name, label: AGENTS[name].title }));
+const choicesOf = (names: readonly AgentName[]) =>
+  names.map((name) => ({ value: name, label: AGENTS[name].title }));
 
 /** What a goal shares with a loop's project. */
 const Workplace = ProjectSettings.pick({
@@ -72,10 +73,10 @@ export const GoalSettings = z.strictObject({
     kind: 'number',
     label: phrase('Hours a day'),
   }),
-  agent: field(AgentName.default('claude'), {
+  agent: field(z.enum(agentsWith('full')).default('claude'), {
     kind: 'choice',
     label: phrase('Agent'),
-    choices: agentChoices,
+    choices: choicesOf(agentsWith('full')),
   }),
   model: field(ShortText.default(''), { kind: 'text', label: phrase('Model'), advanced: true }),
   runner: field(Command.default(''), {
@@ -90,13 +91,13 @@ export const GoalSettings = z.strictObject({
     help: phrase('They claim todos through loopx, and Loop X only verifies.'),
     advanced: true,
   }),
-  reviewer: field(z.enum(['auto', 'none', ...AgentName.options]).default('auto'), {
+  reviewer: field(z.enum(['auto', 'none', ...agentsWith('sealed')]).default('auto'), {
     kind: 'choice',
     label: phrase('Reviewer'),
     choices: [
       { value: 'auto', label: phrase('The same CLI, if Loop X runs the agent') },
       { value: 'none', label: phrase('No reviewer') },
-      ...agentChoices,
+      ...choicesOf(agentsWith('sealed')),
     ],
     advanced: true,
   }),

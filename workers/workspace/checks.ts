@@ -15,7 +15,8 @@ const SHOWN_END = 12_000;
 const MARGIN = 20_000;
 
 export interface CheckRunner {
-  once(name: CheckResult['name'], walls: Confinement): Promise<CheckResult>;
+  /** Without `command`, the project's own of that name. */
+  once(name: CheckResult['name'], walls: Confinement, command?: string): Promise<CheckResult>;
   /** A failure gets a second run, to tell a flaky check from a broken one. A time-out does not. */
   withRerun(name: CheckResult['name'], walls: Confinement): Promise<CheckResult>;
 }
@@ -32,8 +33,7 @@ export function checkRunner(
   { settings, secrets, reachable }: CheckOptions,
   run: RunSandboxed = runSandboxed,
 ): CheckRunner {
-  async function once(name: CheckResult['name'], walls: Confinement): Promise<CheckResult> {
-    const command = settings[name];
+  async function once(name: CheckResult['name'], walls: Confinement, command = settings[name]): Promise<CheckResult> {
     const output = gatherOutput(secrets);
     const started = performance.now();
     const { exitCode, timedOut, slept } = await run(context, walls, {
@@ -71,7 +71,7 @@ export function checkRunner(
 }
 
 /** Keeps the start and the end of any amount of output in bounded memory. */
-function gatherOutput(secrets: readonly string[]): { add(text: string): void; text(): string } {
+export function gatherOutput(secrets: readonly string[]): { add(text: string): void; text(): string } {
   const clean = (text: string) => redact(stripControls(text), secrets);
   let start = '';
   let end = '';

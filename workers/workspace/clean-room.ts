@@ -7,7 +7,7 @@ import type { CheckRunner } from './checks.ts';
 import { copyFolder, optional, removeFolder } from './folders.ts';
 import type { BareClone } from './git/bare-clone.ts';
 import { readChanges, type StoredChange, treeWith } from './git/changes.ts';
-import { commitTree } from './git/commit.ts';
+import { commitTree, LOOP_X } from './git/commit.ts';
 import { fieldsOf } from './git/run.ts';
 import { addsTests, isTestFile } from './holds/tests.ts';
 import { openToRegistries, withTokens } from './registries.ts';
@@ -37,6 +37,8 @@ export interface CleanRoom {
   /** Lint, then test, on what is in the room now, up to the first failure. */
   check(on: 'base' | 'change'): Promise<CheckResult[]>;
   verify(commit: string): Promise<Pick<Evidence, 'checks' | 'withoutFix'>>;
+  /** Set-up and then these commands on this commit, up to the first failure. */
+  run(commit: string, commands: readonly string[]): Promise<CheckResult[]>;
   /** Hands the package cache, as the trusted set-up left it, to the project's next workspace. */
   saveCache(): Promise<void>;
 }
@@ -113,12 +115,30 @@ export function cleanRoom(context: ProcessContext, parts: CleanRoomParts): Clean
     }
     if (tests.length === changes.length) return 'tests-pass';
     const tree = await treeWith(clone, base, tests);
-    const author = { name: 'Loop X', email: 'loopx@localhost' };
-    const setup = await load(await commitTree(clone, { tree, base, author, message: 'Tests alone' }));
+    const setup = await load(await commitTree(clone, { tree, base, author: LOOP_X, message: 'Tests alone' }));
     if (setup && !hasPassed(setup)) return 'not-run';
     const result = await runner.once('test', walls);
     request.onCheck('without-fix', result);
     return hasPassed(result) ? 'tests-pass' : 'tests-fail';
+  }
+
+  async function runOnce(commit: string, commands: readonly string[]): Promise<CheckResult[]> {
+    const setup = await load(commit);
+    const checks = setup ? [setup] : [];
+    for (const command of commands) {
+      if (checks.every(hasPassed)) checks.push(await runner.once('test', walls, command));
+    }
+    return checks;
+  }
+
+  /** The second try starts from the snapshot too, or the first could rewrite the check for it. */
+  async function runTwice(commit: string, commands: readonly string[]): Promise<CheckResult[]> {
+    const first = await runOnce(commit, commands);
+    const failed = first.find(({ name, status }) => name === 'test' && status === 'failed');
+    if (!failed) return first;
+    return (await runOnce(commit, commands)).map((again) =>
+      again.command === failed.command && again.status === 'passed' ? { ...failed, status: 'flaky' } : again,
+    );
   }
 
   const prepare = () => (prepared ??= setUpBase());
@@ -134,6 +154,12 @@ export function cleanRoom(context: ProcessContext, parts: CleanRoomParts): Clean
       if (checks.every(hasPassed)) checks.push(...(await check('change')));
       const isGreen = settings.test !== '' && checks.every(hasPassed);
       return { checks, withoutFix: isGreen ? await withoutFix(changes) : 'not-run' };
+    },
+    async run(commit, commands) {
+      await prepare();
+      const checks = await runTwice(commit, commands);
+      for (const result of checks) request.onCheck('change', result);
+      return checks;
     },
     async saveCache() {
       if (!hasSnapshot) return;

@@ -57,8 +57,13 @@ export interface Workspace {
   checkBase(): Promise<CheckResult[]>;
   /** Throws where commits must be signed and cannot be, so that no agent's work is spent on finding out. */
   proveSigning(author: { name: string; email: string }): Promise<void>;
-  /** Undefined when nothing changed. A later call gives a new commit on the same base. */
-  commit(message: string, author: { name: string; email: string }): Promise<Candidate | undefined>;
+  /**
+   * Undefined when nothing changed. A later call gives a new commit on the same base. With `lent`, the files
+   * are read from that checkout of the base, whose git its borrower was free to use.
+   */
+  commit(message: string, author: { name: string; email: string }, lent?: string): Promise<Candidate | undefined>;
+  /** Runs set-up and these commands on a clean checkout of exactly this commit, up to the first failure. */
+  check(commit: string, commands: readonly string[]): Promise<CheckResult[]>;
   /** Runs the checks on a clean checkout of exactly this commit, then its tests without its fix. */
   verify(candidate: Candidate): Promise<Pick<Evidence, 'checks' | 'withoutFix'>>;
   /** Whether removing the worktree would lose work. It never throws: in doubt, the answer is yes. */

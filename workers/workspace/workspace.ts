@@ -13,7 +13,7 @@ import { copyFolder, dataSubfolder, namesIn, removeFolder, shortHash } from './f
 import { isLocal } from './git/access.ts';
 import { checkCommit, checkLoopBranch, openBareClone } from './git/bare-clone.ts';
 import { checkOut } from './git/checkout.ts';
-import { authorOf, commitTree, signTree, trySigning } from './git/commit.ts';
+import { authorOf, keepCommit, trySigning } from './git/commit.ts';
 import { trustedCommit } from './git/trusted-commit.ts';
 import {
   agentPlace,
@@ -174,20 +174,19 @@ async function furnish(
       if (typeof signed !== 'string') throw new ProblemError({ ...signed, kind: 'project' });
     },
 
-    async commit(message, signedIn) {
+    async commit(message, signedIn, lent = agent.tree) {
       const tampering = tamperingHolds(gitMarks, await markGitFiles(agent.tree));
-      const { tree, tooLarge } = await collectWork(context, worktree, leftovers);
+      const { tree, tooLarge } = await collectWork(context, { ...worktree, tree: lent }, leftovers);
       const holds = [...tampering, ...leftOutHolds(tooLarge)];
       if (holds.length === 0 && tree === (await clone.run(['rev-parse', `${base}^{tree}`]))) return undefined;
 
       const plan = { tree, base, message, author: authorOf(settings) ?? signedIn };
-      const commit = await (settings.signCommits
-        ? signTree(context, clone, plan, settings)
-        : commitTree(clone, plan));
-      await clone.keep(commit);
+      const commit = await keepCommit(context, clone, plan, settings);
       await save({ commit });
       return describeCandidate(clone, base, commit, { settings, secrets, holds });
     },
+
+    check: (commit, commands) => checks.run(checkCommit(commit), commands),
 
     async verify({ commit }) {
       if (!settings.test)

@@ -13,9 +13,14 @@ import { fieldsOf, type GitConfig, gitEnvironment, ownerPath, tryGit } from './r
 export interface CommitPlan {
   readonly tree: string;
   readonly base: string;
+  /** A merge's second parent. */
+  readonly merged?: string;
   readonly message: string;
   readonly author: { readonly name: string; readonly email: string };
 }
+
+/** Who makes the commits that no person is behind. */
+export const LOOP_X: CommitPlan['author'] = { name: 'Loop X', email: 'loopx@localhost' };
 
 function identity({ name, email }: CommitPlan['author']): Environment {
   return {
@@ -24,6 +29,10 @@ function identity({ name, email }: CommitPlan['author']): Environment {
     GIT_COMMITTER_NAME: name,
     GIT_COMMITTER_EMAIL: email,
   };
+}
+
+function parentsOf({ base, merged }: CommitPlan): string[] {
+  return merged ? ['-p', base, '-p', merged] : ['-p', base];
 }
 
 function messageOf(plan: CommitPlan): string {
@@ -37,14 +46,32 @@ export function authorOf({ author }: ProjectSettings): CommitPlan['author'] | un
 }
 
 export function commitTree(clone: BareClone, plan: CommitPlan): Promise<string> {
-  return clone.run(['commit-tree', '-p', plan.base, plan.tree], {
+  return clone.run(['commit-tree', ...parentsOf(plan), plan.tree], {
     env: identity(plan.author),
     input: messageOf(plan),
   });
 }
 
+/** An empty commit with no parent, for a history to start from. */
+export async function commitRoot(clone: BareClone): Promise<string> {
+  const tree = await clone.run(['hash-object', '-w', '-t', 'tree', '/dev/null']);
+  return clone.run(['commit-tree', '-m', 'Nothing yet', tree], { env: identity(LOOP_X) });
+}
+
+/** A commit that may go out: signed if the project wants that, and safe from every clean-up. */
+export async function keepCommit(
+  context: ProcessContext,
+  clone: BareClone,
+  plan: CommitPlan,
+  settings: ProjectSettings,
+): Promise<string> {
+  const commit = await (settings.signCommits ? signTree(context, clone, plan, settings) : commitTree(clone, plan));
+  await clone.keep(commit);
+  return commit;
+}
+
 /** Signs in the bare clone with the owner's key. If that fails, the change is saved as a patch. */
-export async function signTree(
+async function signTree(
   context: ProcessContext,
   clone: BareClone,
   plan: CommitPlan,
@@ -68,7 +95,7 @@ export async function trySigning(
   let reason = '';
   const { exitCode, timedOut } = await runGuarded(context, {
     command: 'git',
-    args: ['commit-tree', '--gpg-sign', '-p', plan.base, plan.tree],
+    args: ['commit-tree', '--gpg-sign', ...parentsOf(plan), plan.tree],
     cwd: clone.folder,
     env: {
       ...gitEnvironment(await signingSettings(context)),

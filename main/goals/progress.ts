@@ -1,0 +1,42 @@
+import type { GoalView, TodoView } from '../../core/api/goals.ts';
+import { loopIdOf, type Goal } from '../../core/goals/goal.ts';
+import { t } from '../../core/i18n/index.ts';
+import type { Context } from '../context.ts';
+import { asText, saveProgress } from '../runs/progress.ts';
+import { goalView } from './views.ts';
+
+const MOST_SHOWN = 30;
+
+export function writeGoalProgress(context: Context, goal: Goal): void {
+  saveProgress(context, loopIdOf(goal.id), () => progressText(goalView(context, goal), context.clock.timeZone()));
+}
+
+function progressText(goal: GoalView, timeZone: string): string {
+  const { turns, tokens } = goal.budget;
+  const when = (at: string): string => new Date(at).toLocaleString('sv', { timeZone }).slice(0, -':ss'.length);
+  const section = (heading: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n')] : [];
+  const latest = <Entry>(entries: readonly Entry[]): Entry[] => entries.slice(-MOST_SHOWN).toReversed();
+  const blocks = [
+    `# ${asText(goal.title)}`,
+    t('Loop X rewrites this file whenever the goal changes, so edits to it are lost.'),
+    `**${asText(goal.reason)}**`,
+    t('Turns: {{used}} of {{most}}. Tokens: {{tokens}}. Branch: {{branch}}', {
+      ...turns,
+      tokens: tokens.used,
+      branch: goal.branch,
+    }),
+    ...section(t('Waiting for you'), goal.gates.filter(({ state }) => state === 'open').map(({ id, question }) => `${id}: ${asText(question)}`)),
+    ...section(t('Objective'), [goal.settings.objective, ...goal.directions].map(asText)),
+    ...section(t('Acceptance checks'), goal.settings.checks.map(asText)),
+    ...section(t('Todos'), goal.todos.filter(({ state }) => state !== 'dropped').map(todoLine)),
+    ...section(t('Dead ends'), latest(goal.deadEnds).map(({ approach, why }) => `${asText(approach)}\n  ${asText(why)}`)),
+    ...section(t('Timeline'), latest(goal.timeline).map(({ at, text }) => `${when(at)} ${asText(text)}`)),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function todoLine({ title, proof, reason }: TodoView): string {
+  if (proof) return `[x] ${asText(title)} (${proof.commit.slice(0, 8)})`;
+  return `[ ] ${asText(title)}${reason ? `\n  ${asText(reason)}` : ''}`;
+}
