@@ -8,6 +8,7 @@ import { addAppCommands } from './commands/app.ts';
 import { addBotCommands } from './commands/bots.ts';
 import { addCiCommands } from './commands/ci.ts';
 import { addFeedCommands } from './commands/feeds.ts';
+import { addGoalCommands } from './commands/goals.ts';
 import { addLoopCommands } from './commands/loops.ts';
 import { addMailCommands } from './commands/mail.ts';
 import { addMeetingCommands } from './commands/meetings.ts';
@@ -30,6 +31,7 @@ const SECTIONS = {
     addStatusCommands,
     addRunCommands,
     addReviewCommands,
+    addGoalCommands,
     addCiCommands,
     addMailCommands,
     addFeedCommands,

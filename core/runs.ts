@@ -33,6 +33,10 @@ export const Outcome = z.enum([
   'briefed',
   'diagnosed',
   'reviewed',
+  /** A goal's step: a plan, work that passed its checks, and an attempt that did not. */
+  'planned',
+  'verified',
+  'unverified',
   /** It was looked into, and there is nothing to tell. */
   'quiet',
   'skipped',

@@ -5,7 +5,7 @@ import { describeFields } from '../../core/fields.ts';
 import { GoalSettings } from '../../core/goals/settings.ts';
 import { fail } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
-import { applyAssignments, type Assignment } from '../../core/settings-text.ts';
+import { applySettings, type Assignment } from '../../core/settings-text.ts';
 import { absolutePath, collect, setOption, wholeNumber } from '../arguments.ts';
 import { EXIT, type Exit, type Session } from '../session.ts';
 import { goalsTable, goalText, statusLine, timelineText, turnText } from '../text/goals.ts';
@@ -40,13 +40,13 @@ function addSettingCommands(goal: Command, { api, report }: Session): void {
     report(added, lines(`Added the goal ${id}.`, added.reason, `To follow it: loopx goal show ${id}`));
   });
 
-  withSettingOptions(goal.command('set <id>').description('change a goal’s checks, scope, budget or agent')).action(
-    async (id: string, options: GoalOptions) => {
-      const { settings } = await api('goal.show', { id });
-      const changed = await api('goal.update', { id, settings: settingsFrom(options, settings) });
-      report(changed, statusLine(changed));
-    },
-  );
+  withSettingOptions(
+    goal.command('set <id>').description('change a goal’s checks, scope, budget or agent'),
+  ).action(async (id: string, options: GoalOptions) => {
+    const { settings } = await api('goal.show', { id });
+    const changed = await api('goal.update', { id, settings: settingsFrom(options, settings) });
+    report(changed, statusLine(changed));
+  });
 
   goal
     .command('remove <id>')
@@ -125,7 +125,9 @@ function addSteeringCommands(goal: Command, { api, report }: Session): void {
   goal
     .command('redirect <id> <text...>')
     .description('give it a new direction, which every later turn is told')
-    .action(async (id: string, words: string[]) => tell(await api('goal.redirect', { id, text: words.join(' ') })));
+    .action(async (id: string, words: string[]) =>
+      tell(await api('goal.redirect', { id, text: words.join(' ') })),
+    );
 
   const switches = {
     pause: 'let the turn under way finish, and start no other',
@@ -161,7 +163,7 @@ function withSettingOptions(command: Command): Command {
 
 function settingsFrom({ set = [], repo, check, ...named }: GoalOptions, before: Settings = {}): Settings {
   const flags = { ...named, ...(repo && { repo: absolutePath(repo) }), ...(check && { checks: check }) };
-  return applyAssignments(describeFields(GoalSettings), { ...before, ...flags }, set);
+  return applySettings(describeFields(GoalSettings), { ...before, ...flags }, set, absolutePath);
 }
 
 /** A turn that was taken is a command that worked, whether or not its change was verified. */
@@ -175,5 +177,7 @@ function onlyOpenGate({ id, gates }: GoalView, choice: string): string {
   const [only] = open;
   if (!only) return fail('conflict', 'No gate of this goal is open.');
   if (open.length === 1 && !gates.some((gate) => gate.id === choice)) return only;
-  return fail('invalid', `Give both a gate (${open.join(', ')}) and an answer.`, { fix: `See loopx goal show ${id}.` });
+  return fail('invalid', `Give both a gate (${open.join(', ')}) and an answer.`, {
+    fix: `See loopx goal show ${id}.`,
+  });
 }

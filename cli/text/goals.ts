@@ -1,5 +1,16 @@
 import type { GateView, GoalEntry, GoalSummary, GoalView, TurnResult } from '../../core/api/goals.ts';
-import { brief, columns, count, facts, lines, paragraphs, problemText, section, table, when } from './layout.ts';
+import {
+  brief,
+  columns,
+  count,
+  facts,
+  lines,
+  paragraphs,
+  problemText,
+  section,
+  table,
+  when,
+} from './layout.ts';
 
 const ENTRIES_SHOWN = 15;
 
@@ -32,9 +43,14 @@ export function gateText({ id, goal, question, grants, options }: GateView): str
 
 export function goalText(goal: GoalView): string {
   const { settings, budget, result } = goal;
-  const outOf = (used: string, most: number | undefined): string => (most ? `${used} of ${count(most)}` : used);
+  const outOf = (used: string, most: number | undefined): string =>
+    most ? `${used} of ${count(most)}` : used;
   const todos = goal.todos.filter(({ status }) => status !== 'dropped');
-  const written = result?.effects.map(({ effect, status, result: where }) => [effect.kind, status, where?.url]);
+  const written = result?.effects.map(({ effect, status, result: where }) => [
+    effect.kind,
+    status,
+    where?.url,
+  ]);
   return paragraphs(
     lines(statusLine(goal), settings.objective),
     facts({
@@ -49,17 +65,35 @@ export function goalText(goal: GoalView): string {
       Result: result?.folder,
       Progress: goal.progressPath,
     }),
-    section('Waiting for you', paragraphs(...goal.gates.filter(({ state }) => state === 'open').map(gateText))),
-    section('Granted', columns(goal.gates.filter(({ inForce }) => inForce).map(({ id, grants, answer }) => [id, grants, answer?.label]))),
-    section('Todos', columns(todos.map(({ id, status, priority, title }) => [id, status, `P${priority}`, brief(title)]))),
-    section('Dead ends', lines(...goal.deadEnds.slice(-5).map(({ approach, why }) => `${brief(approach)}: ${brief(why)}`))),
+    section(
+      'Waiting for you',
+      paragraphs(...goal.gates.filter(({ state }) => state === 'open').map(gateText)),
+    ),
+    section(
+      'Granted',
+      columns(
+        goal.gates
+          .filter(({ inForce }) => inForce)
+          .map(({ id, grants, answer }) => [id, grants, answer?.label]),
+      ),
+    ),
+    section(
+      'Todos',
+      columns(todos.map(({ id, status, priority, title }) => [id, status, `P${priority}`, brief(title)])),
+    ),
+    section(
+      'Dead ends',
+      lines(...goal.deadEnds.slice(-5).map(({ approach, why }) => `${brief(approach)}: ${brief(why)}`)),
+    ),
     section('Written', columns(written ?? [])),
     section('Timeline', timelineText(goal.timeline.slice(-ENTRIES_SHOWN))),
   );
 }
 
 export function timelineText(entries: readonly GoalEntry[]): string {
-  return columns(entries.map(({ at, kind, verdict, text, run }) => [when(at), verdict ?? kind, brief(text), run]));
+  return columns(
+    entries.map(({ at, kind, verdict, text, run }) => [when(at), verdict ?? kind, brief(text), run]),
+  );
 }
 
 function entryText({ todo, verdict, text }: GoalEntry): string {

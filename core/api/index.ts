@@ -4,6 +4,7 @@ import { accountCalls } from './accounts.ts';
 import { agentCalls } from './agents.ts';
 import { appCalls, Place } from './app.ts';
 import { botCalls } from './bots.ts';
+import { goalCalls } from './goals.ts';
 import { loopCalls } from './loops.ts';
 import { reviewCalls } from './review.ts';
 import { runCalls } from './runs.ts';
@@ -18,6 +19,7 @@ export const engineCalls = {
   ...loopCalls,
   ...runCalls,
   ...reviewCalls,
+  ...goalCalls,
   ...botCalls,
 };
 export type EngineCalls = typeof engineCalls;
@@ -27,7 +29,7 @@ export const apiCalls = { ...engineCalls, ...appCalls };
 export type ApiCalls = typeof apiCalls;
 export type Api = Caller<ApiCalls>;
 
-export const Topic = z.enum(['status', 'accounts', 'agents', 'runs', 'review', 'app']);
+export const Topic = z.enum(['status', 'accounts', 'agents', 'runs', 'review', 'goals', 'app']);
 export type Topic = z.infer<typeof Topic>;
 
 /** Sent to every client. A change carries no data: the client asks again for what it shows. */

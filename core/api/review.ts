@@ -3,6 +3,7 @@ import { Instant } from '../basics.ts';
 import { BotMatter } from '../bots/requests.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
+import { GateView } from './goals.ts';
 import { EffectView, ItemView } from './runs.ts';
 
 /** Something that awaits the owner. */
@@ -19,6 +20,8 @@ export const ReviewCard = z.object({
     'question',
     /** A result that the loop's own view shows, such as a mail draft. Either decision only clears the card. */
     'result',
+    /** A goal's question. Approving picks its first option and rejecting says no; `goal.answer` gives any other. */
+    'gate',
     /** Someone wants a bot in a channel, or a change made. Approving admits the channel or starts the work. */
     'request',
   ]),
@@ -33,6 +36,7 @@ export const ReviewCard = z.object({
   items: z.array(ItemView).optional(),
   /** On a bot's own cards. `reason` says the same in words. */
   bot: BotMatter.optional(),
+  gate: GateView.optional(),
   effects: z.array(EffectView),
 });
 export type ReviewCard = z.infer<typeof ReviewCard>;

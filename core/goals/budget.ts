@@ -31,7 +31,11 @@ export function turnsLeft(goal: Goal, moment: Moment): number {
   return most - used - goal.leases.filter(costsATurn).length;
 }
 
-export function spend(goal: Goal, { day }: Moment, cost: { turns?: number; tokens?: number; ms?: number }): Goal {
+export function spend(
+  goal: Goal,
+  { day }: Moment,
+  cost: { turns?: number; tokens?: number; ms?: number },
+): Goal {
   const { spent } = goal;
   return {
     ...goal,

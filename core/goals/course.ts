@@ -19,7 +19,10 @@ const MOST_DEAD_ENDS = 500;
 const MOST_DIRECTIONS = 50;
 
 export function newGoal(own: Pick<Goal, 'id' | 'settings' | 'account' | 'branch'>, moment: Moment): Goal {
-  const { needs: _, ...objective } = TodoDraft.parse({ id: OBJECTIVE, title: titleOf(own.settings) || own.id });
+  const { needs: _, ...objective } = TodoDraft.parse({
+    id: OBJECTIVE,
+    title: titleOf(own.settings) || own.id,
+  });
   const goal: Goal = {
     ...own,
     createdAt: instant(moment.now),
@@ -76,14 +79,22 @@ export function stall(goal: Goal, why: string, now: number): Goal {
   const stalls = goal.stalls + 1;
   const stalled = { ...goal, stalls, needsPlan: goal.needsPlan || stalls === STALLS_BEFORE_REPLAN };
   if (stalls < STALLS_BEFORE_ASKING) return stalled;
-  return raiseStuck(stalled, t('Three turns in a row made no progress. {{why}}', { why: clip(why, 300) }), now);
+  return raiseStuck(
+    stalled,
+    t('Three turns in a row made no progress. {{why}}', { why: clip(why, 300) }),
+    now,
+  );
 }
 
 /**
  * Brings the leases up to now. A living run's is renewed. Any other that is over is charged for, and
  * returned among `lapsed`, unless its work was handed in: that waits for the next run.
  */
-export function lapse(goal: Goal, moment: Moment, isAlive: (run: string) => boolean): { goal: Goal; lapsed: Lease[] } {
+export function lapse(
+  goal: Goal,
+  moment: Moment,
+  isAlive: (run: string) => boolean,
+): { goal: Goal; lapsed: Lease[] } {
   const lapsed: Lease[] = [];
   let next = goal;
   for (const held of goal.leases) {

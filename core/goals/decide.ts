@@ -67,14 +67,22 @@ function freeStep(goal: Goal, moment: Moment): Decision | undefined {
   const objective = standingOf(goal, todoNamed(goal, OBJECTIVE), moment.now);
   if (goal.head && goal.head !== goal.rejectedHead && objective.is === 'ready' && !isPlanDue(goal))
     return run({ step: 'accept', todo: OBJECTIVE }, t('No todo is left, so the acceptance checks are next.'));
-  if (goal.head && goal.head !== goal.publishedHead && objective.is !== 'running' && grantedEffects(goal).length > 0)
+  if (
+    goal.head &&
+    goal.head !== goal.publishedHead &&
+    objective.is !== 'running' &&
+    grantedEffects(goal).length > 0
+  )
     return run({ step: 'publish', todo: OBJECTIVE }, t('You allowed the work so far to be published.'));
 
   for (const todo of openTodos(goal)) {
     const standing = standingOf(goal, todo, moment.now);
     if (standing.is !== 'waiting' || standing.condition.kind === 'time') continue;
     if (dueAt(todo) <= moment.now)
-      return run({ step: 'look', todo: todo.id }, t('Looking whether “{{title}}” can start.', { title: todo.title }));
+      return run(
+        { step: 'look', todo: todo.id },
+        t('Looking whether “{{title}}” can start.', { title: todo.title }),
+      );
   }
   return undefined;
 }
@@ -96,7 +104,10 @@ function budgetDecision(goal: Goal, moment: Moment): Decision | undefined {
 }
 
 function paidSteps(goal: Goal, moment: Moment): Steps {
-  const room = Math.min(turnsLeft(goal, moment), goal.settings.parallel - goal.leases.filter(costsATurn).length);
+  const room = Math.min(
+    turnsLeft(goal, moment),
+    goal.settings.parallel - goal.leases.filter(costsATurn).length,
+  );
   if (room <= 0 || exhausted(budgetOf(goal, moment)).length > 0) return [];
   if (isPlanDue(goal))
     return goal.leases.length > 0 || gateOn(goal, OBJECTIVE) ? [] : [{ step: 'plan', todo: OBJECTIVE }];

@@ -54,7 +54,12 @@ export function raiseStuck(goal: Goal, question: string, now: number): Goal {
 }
 
 /** The first answer wins. */
-export function answerGate(goal: Goal, id: string, said: { choice: string; note: string }, now: number): Goal {
+export function answerGate(
+  goal: Goal,
+  id: string,
+  said: { choice: string; note: string },
+  now: number,
+): Goal {
   const gate = gateNamed(goal, id);
   if (gate.state !== 'open') fail('conflict', t('That gate is no longer open.'));
   const { value: choice, label } = optionFor(gate, said.choice);
@@ -100,7 +105,11 @@ function standsFor(gate: Gate, { question, scope, todos }: Asking): boolean {
 function scopeOptions({ kind }: Scope): Gate['options'] {
   const deny = { value: 'deny', label: t('Deny') };
   if (kind === 'budget') return [{ value: 'once', label: t('Allow') }, deny];
-  return [{ value: 'once', label: t('Allow once') }, { value: 'always', label: t('Allow until revoked') }, deny];
+  return [
+    { value: 'once', label: t('Allow once') },
+    { value: 'always', label: t('Allow until revoked') },
+    deny,
+  ];
 }
 
 function optionFor({ kind, options }: Gate, choice: string): Gate['options'][number] {
@@ -120,7 +129,13 @@ function added(
   own: Omit<Gate, 'id' | 'state' | 'askedAt' | 'usedBy'>,
   now: number,
 ): { goal: Goal; gate: Gate } {
-  const gate: Gate = { ...own, id: `g${goal.gates.length + 1}`, state: 'open', askedAt: instant(now), usedBy: [] };
+  const gate: Gate = {
+    ...own,
+    id: `g${goal.gates.length + 1}`,
+    state: 'open',
+    askedAt: instant(now),
+    usedBy: [],
+  };
   return { goal: { ...goal, gates: [...goal.gates, gate] }, gate };
 }
 

@@ -35,7 +35,11 @@ export function screen(findings: Findings, terms: Terms): Judgement | undefined 
   const refused = trespasses(findings.touches, terms.reach);
   const faults = [...findings.holds.map(({ message }) => message), ...refused.map(({ guard }) => guard)];
   if (faults.length > 0)
-    return { verdict: 'refused', why: sentences(...faults.slice(0, 5)), paths: refused.slice(0, 5).map(({ path }) => path) };
+    return {
+      verdict: 'refused',
+      why: sentences(...faults.slice(0, 5)),
+      paths: refused.slice(0, 5).map(({ path }) => path),
+    };
   if (findings.conflicts || findings.onto !== terms.head)
     return { verdict: 'conflict', why: t('It conflicts with work that joined the branch meanwhile.') };
   if (terms.failed.includes(findings.fingerprint))
@@ -52,14 +56,19 @@ export function judge(goal: Goal, held: Lease, findings: Findings | undefined): 
 
   const { checks, review } = findings.evidence;
   const failed = checks.find((check) => !hasPassed(check));
-  const unseen = terms.checks.find((wanted) => !checks.some(({ name, command }) => name === 'test' && command === wanted));
+  const unseen = terms.checks.find(
+    (wanted) => !checks.some(({ name, command }) => name === 'test' && command === wanted),
+  );
   const command = failed?.command ?? unseen;
   if (command !== undefined) {
     const why = t('This check did not pass: {{command}}', { command: clip(command, 200) });
     return { verdict: 'checks-failed', why, output: failed?.output };
   }
   if (reviewerOf(goal.settings) && !review?.agrees)
-    return { verdict: 'review-failed', why: t('The reviewer disagreed: {{reason}}', { reason: review?.reason ?? '' }) };
+    return {
+      verdict: 'review-failed',
+      why: t('The reviewer disagreed: {{reason}}', { reason: review?.reason ?? '' }),
+    };
   return {
     verdict: 'verified',
     why: held.todo === OBJECTIVE ? t('The acceptance checks passed.') : t('Its checks passed.'),

@@ -42,9 +42,13 @@ export function hasExpired(held: Lease, now: number): boolean {
 export function heldLease(goal: Goal, fence: number, run: string | undefined, now: number): Lease {
   const held = goal.leases.find((other) => other.fence === fence);
   if (held && held.run === run && !awaitsVerifying(held) && !hasExpired(held, now)) return held;
-  return fail('refused', t('Lease {{fence}} has expired or was handed in, so nothing is taken under it.', { fence }), {
-    fix: t('Claim the todo again.'),
-  });
+  return fail(
+    'refused',
+    t('Lease {{fence}} has expired or was handed in, so nothing is taken under it.', { fence }),
+    {
+      fix: t('Claim the todo again.'),
+    },
+  );
 }
 
 export function renew(goal: Goal, held: Lease, now: number): Goal {
@@ -69,7 +73,10 @@ export function setAside(goal: Goal, held: Lease, moment: Moment): Goal {
 export function release(goal: Goal, held: Lease, moment: Moment, how: 'counted' | 'free' = 'counted'): Goal {
   const turns = how === 'counted' && costsATurn(held) ? 1 : 0;
   const attempts = todoNamed(goal, held.todo).attempts + (held.step === 'work' ? turns : 0);
-  const charged = spend(changeTodo(goal, held.todo, { attempts }), moment, { turns, ms: timeUnder(held, moment) });
+  const charged = spend(changeTodo(goal, held.todo, { attempts }), moment, {
+    turns,
+    ms: timeUnder(held, moment),
+  });
   return { ...charged, leases: goal.leases.filter(({ fence }) => fence !== held.fence) };
 }
 

@@ -17,7 +17,11 @@ interface Section {
 }
 
 /** All that a turn is told. It is drawn from the goal alone, so every turn starts fresh. */
-export function buildPacket(goal: Goal, { step, todo: id }: { step: Step; todo: string }, moment: Moment): string {
+export function buildPacket(
+  goal: Goal,
+  { step, todo: id }: { step: Step; todo: string },
+  moment: Moment,
+): string {
   const todo = todoNamed(goal, id);
   const { turns } = budgetOf(goal, moment);
   const title = `# Goal ${goal.id}: turn ${turns.used + 1} of ${turns.most}`;
@@ -32,7 +36,11 @@ export function buildPacket(goal: Goal, { step, todo: id }: { step: Step; todo: 
     text('Last failure', 3, goal.lastFailure ?? ''),
     list('Other todos', 1, todoLines(goal, todo)),
   ]
-    .map((section) => ({ ...section, frame: `\n\n## ${section.heading}\n`, want: bytesOf(section.fit(Infinity)) }))
+    .map((section) => ({
+      ...section,
+      frame: `\n\n## ${section.heading}\n`,
+      want: bytesOf(section.fit(Infinity)),
+    }))
     .filter(({ want }) => want > 0);
 
   const room = PACKET_BYTES - bytesOf(title + sections.map(({ frame }) => frame).join(''));
@@ -42,7 +50,9 @@ export function buildPacket(goal: Goal, { step, todo: id }: { step: Step; todo: 
 
 /** No quoted line can pass for a heading of the packet. */
 function text(heading: string, weight: number, body: string): Section {
-  const inert = stripControls(body).trim().replace(/^(?=#)/gm, '  ');
+  const inert = stripControls(body)
+    .trim()
+    .replace(/^(?=#)/gm, '  ');
   return { heading, weight, fit: (bytes) => fitText(inert, bytes) };
 }
 

@@ -48,7 +48,9 @@ function interrupted(goal: Goal, held: Lease, problem: Problem, moment: Moment):
   const comesBack = isTransient(problem) || problem.kind === 'stopped';
   const isFree = problem.kind !== 'stopped' && !held.handIn;
   const next =
-    comesBack && held.handIn ? setAside(goal, held, moment) : release(goal, held, moment, isFree ? 'free' : 'counted');
+    comesBack && held.handIn
+      ? setAside(goal, held, moment)
+      : release(goal, held, moment, isFree ? 'free' : 'counted');
   return { goal: next, verdict: 'interrupted', why: describeProblem(problem) };
 }
 
@@ -64,7 +66,11 @@ function planned(goal: Goal, held: Lease, { notes, why }: Result<'plan'>, now: n
   if (notes.todos.length === 0 && gateOn(noted, OBJECTIVE)) return asked(noted, OBJECTIVE);
   const plan = attempt(noted, (from) => replan(from, notes.todos, now));
   if (plan.refusal) return failed(plan.refusal);
-  return { goal: plan.goal, verdict: 'planned', why: t('Todos in the plan: {{count}}.', { count: notes.todos.length }) };
+  return {
+    goal: plan.goal,
+    verdict: 'planned',
+    why: t('Todos in the plan: {{count}}.', { count: notes.todos.length }),
+  };
 }
 
 function worked(goal: Goal, held: Lease, { notes, findings }: Result<'work'>, now: number): Settlement {
@@ -78,7 +84,11 @@ function worked(goal: Goal, held: Lease, { notes, findings }: Result<'work'>, no
   const { goal: noted, refusal } = takeNotes(used, held, notes, now);
   if (!findings && gateOn(noted, held.todo)) return asked(noted, held.todo);
   const why = sentences(judgement.why, refusal);
-  const lastFailure = [why, endOf(judgement.output), notes.summary && `The turn said: ${endOf(notes.summary)}`];
+  const lastFailure = [
+    why,
+    endOf(judgement.output),
+    notes.summary && `The turn said: ${endOf(notes.summary)}`,
+  ];
   const failed = { ...noted, lastFailure: lastFailure.filter(Boolean).join('\n') };
   const { verdict } = judgement;
   if (held.step === 'accept') return { goal: { ...failed, rejectedHead: goal.head }, verdict, why };
@@ -91,7 +101,9 @@ function complete(goal: Goal, held: Lease, { evidence: { commit } }: Findings, n
   const done = changeTodo(goal, held.todo, { state: 'done', proof });
   const next = { ...done, head: commit, stalls: 0, lastFailure: undefined };
   if (held.todo !== OBJECTIVE) return next;
-  const todos = next.todos.map((todo) => (todo.state === 'open' ? { ...todo, state: 'dropped' as const } : todo));
+  const todos = next.todos.map((todo) =>
+    todo.state === 'open' ? { ...todo, state: 'dropped' as const } : todo,
+  );
   return { ...next, todos, phase: 'done' };
 }
 
@@ -118,7 +130,8 @@ function remember(
   for (const path of paths.filter((one) => goal.deadEnds.some((old) => old.paths?.includes(one)))) {
     const scope = Scope.safeParse({ kind: 'path', path }).data;
     const question = t('Two turns have tried to change {{path}}. {{why}}', { path, why });
-    if (scope) next = raiseGate(next, { question, options: [], scope, askedBy: 'loopx', todos: [todo] }, now).goal;
+    if (scope)
+      next = raiseGate(next, { question, options: [], scope, askedBy: 'loopx', todos: [todo] }, now).goal;
   }
   return next;
 }
@@ -137,7 +150,12 @@ function takeNotes(goal: Goal, { todo, fence }: Lease, notes: Notes, now: number
 }
 
 function looked(goal: Goal, { todo }: Lease, { isMet, moved }: Result<'look'>, now: number): Settlement {
-  if (!isMet) return { goal: changeTodo(goal, todo, { lookedAt: instant(now) }), verdict: 'looked', why: t('Not yet.') };
+  if (!isMet)
+    return {
+      goal: changeTodo(goal, todo, { lookedAt: instant(now) }),
+      verdict: 'looked',
+      why: t('Not yet.'),
+    };
   const met = changeTodo(goal, todo, { waitsFor: undefined, lookedAt: undefined });
   const origin = goal.origin && moved && { ...goal.origin, base: moved.base };
   // The merged work is out already, so the merge itself is nothing new to publish.

@@ -48,7 +48,8 @@ export function standingOf(goal: Goal, todo: Todo, now: number): Standing {
   const gate = gateOn(goal, todo.id);
   if (gate) return { is: 'gated', gate };
   const before = goal.todos.find(
-    ({ id, state }) => state === 'open' && (todo.id === OBJECTIVE ? id !== OBJECTIVE : todo.after.includes(id)),
+    ({ id, state }) =>
+      state === 'open' && (todo.id === OBJECTIVE ? id !== OBJECTIVE : todo.after.includes(id)),
   );
   if (before) return { is: 'after', todo: before };
   const condition = todo.waitsFor;
@@ -58,7 +59,8 @@ export function standingOf(goal: Goal, todo: Todo, now: number): Standing {
 
 /** Why a todo is blocked, or undefined if it is not. */
 export function blockSentence(standing: Standing): string | undefined {
-  if (standing.is === 'gated') return t('Waiting for your answer: {{question}}', { question: standing.gate.question });
+  if (standing.is === 'gated')
+    return t('Waiting for your answer: {{question}}', { question: standing.gate.question });
   if (standing.is === 'after') return t('Waiting for the todo “{{title}}”.', { title: standing.todo.title });
   if (standing.is !== 'waiting') return undefined;
   const { condition } = standing;
@@ -101,7 +103,11 @@ export function fitDrafts(goal: Goal, drafts: readonly TodoDraft[]): TodoDraft[]
       : fail('invalid', t('No todo can come after “{{id}}”.', { id }), {
           fix: t('Name a todo of the plan, or one that the goal has.'),
         }));
-  const fitted = drafts.map((draft) => ({ ...draft, id: resolve(draft.id), after: draft.after.map(resolve) }));
+  const fitted = drafts.map((draft) => ({
+    ...draft,
+    id: resolve(draft.id),
+    after: draft.after.map(resolve),
+  }));
   refuseCircles(fitted);
   return fitted;
 }

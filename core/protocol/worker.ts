@@ -7,6 +7,7 @@ import { Project } from '../capabilities/issues.ts';
 import { AccountTest, Grant, PartHealth, Peek } from '../connector.ts';
 import { Effect, EffectResult, Precondition, Proposal } from '../effects.ts';
 import { CheckResult } from '../evidence.ts';
+import { goalHostCalls, goalWorkerCalls } from '../goals/steps.ts';
 import { Language } from '../i18n/index.ts';
 import { LoopConfig } from '../loop-config.ts';
 import { OAuthClient, SignedInPerson, Tokens } from '../oauth.ts';
@@ -109,6 +110,7 @@ export const workerCalls = {
   'project.test': method(OnProject, z.array(CheckResult)),
   /** Lists what is left, after removing the finished ones and the one at `discard`. */
   'worktrees.tidy': method(z.object({ discard: z.string().optional() }), z.array(WorktreeInfo)),
+  ...goalWorkerCalls,
 };
 export type WorkerCalls = typeof workerCalls;
 
@@ -177,5 +179,6 @@ export const hostCalls = {
     }),
     Done,
   ),
+  ...goalHostCalls,
 };
 export type HostCalls = typeof hostCalls;

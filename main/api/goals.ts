@@ -21,7 +21,8 @@ export function goalHandlers(context: Context): Handlers<typeof goalCalls> {
   return {
     'goal.list': () => ledger.goals.all().map((goal) => goalSummary(context, upToNow(context, goal))),
     'goal.show': ({ id }) => view(id),
-    'goal.timeline': ({ id, limit, before }) => ledger.goals.entries(goalNamed(context, id).id, limit, before),
+    'goal.timeline': ({ id, limit, before }) =>
+      ledger.goals.entries(goalNamed(context, id).id, limit, before),
     'goal.packet'({ id, todo }) {
       const packet = clients.packetFor(context, id, todo);
       return { packet, bytes: bytesOf(packet) };

@@ -1,8 +1,10 @@
 import type { runCalls } from '../../core/api/runs.ts';
 import { DAY, instant } from '../../core/basics.ts';
+import { goalBehind } from '../../core/goals/manifest.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import { today } from '../agents/usage.ts';
 import type { Context } from '../context.ts';
+import { retryTurn } from '../goals/commands.ts';
 import { awaitRun, requestRun, stopRun } from '../runs/commands.ts';
 import { askQuestion } from '../runs/question.ts';
 import { runNamed } from '../runs/record.ts';
@@ -24,6 +26,8 @@ export function runHandlers(context: Context): Handlers<typeof runCalls> {
     async 'run.retry'({ id }) {
       catchUp(context);
       const { loop, rehearse, only, request, question, ownLoop } = runNamed(context, id);
+      const goal = goalBehind(ownLoop);
+      if (goal) return runSummary(retryTurn(context, goal));
       if (question && ownLoop) return runSummary(await askQuestion(context, { ...ownLoop, question }));
       return runSummary(requestRun(context, loop, { rehearse, only, request, wakesResting: true }));
     },

@@ -65,7 +65,7 @@ function nextEffect({ ledger }: Context, batch: Batch): EffectRow | undefined {
 /** The owner may have changed the loop since the batch was journalled, and the loop as it is now decides. */
 function holdIfUnapproved(context: Context, batch: Batch, { account, effect }: EffectRow): boolean {
   if (batch.loop === undefined || batch.item === undefined) return false;
-  const loop = context.loops.named(batch.loop);
+  const loop = context.ledger.runs.get(batch.run ?? '')?.ownLoop ?? context.loops.named(batch.loop);
   checkEffect(writerOf(context, loop), account, effect);
   if (batch.approved || !needsApproval(loop.writes, effect.kind)) return false;
   holdBatch(context, batch, 'ask');

@@ -6,6 +6,7 @@ import { makeSafe } from '../../core/policy.ts';
 import { describeProblem, fail, isTransient } from '../../core/problem.ts';
 import { approveRequest, rejectRequest } from '../bots/decide.ts';
 import type { Context } from '../context.ts';
+import { decideGate } from '../goals/commands.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Card } from '../ledger/cards.ts';
 import { writeProgress } from '../runs/progress.ts';
@@ -32,6 +33,7 @@ export async function approve(context: Context, id: string): Promise<Approval> {
   }
   const card = cardNamed(context, id);
   if (card.kind === 'request') return approveRequest(context, card);
+  if (card.gate) return { status: 'done', message: decideGate(context, card.gate, true), effects: [] };
   if (isSharedCard(card)) return approveGathered(context, card.loop);
   const batch = undecidedBatch(context, card);
   if (!batch) {
@@ -72,6 +74,7 @@ async function approveGathered(context: Context, loop: string): Promise<Approval
 export function reject(context: Context, id: string): void {
   const card = cardNamed(context, id);
   if (card.kind === 'request') rejectRequest(context, card);
+  if (card.gate) decideGate(context, card.gate, false);
   if (isSharedCard(card)) {
     context.ledger.transaction(() => {
       for (const one of context.ledger.batches.gathered(card.loop)) closeBatch(context, one, 'rejected');

@@ -11,7 +11,12 @@ import { notifyOwner } from '../notices.ts';
 import type { Entry } from './store.ts';
 
 export function gateView(goal: Goal, gate: Gate): GateView {
-  return { ...gate, goal: goal.id, grants: gate.scope && describeScope(gate.scope), inForce: isInForce(gate) };
+  return {
+    ...gate,
+    goal: goal.id,
+    grants: gate.scope && describeScope(gate.scope),
+    inForce: isInForce(gate),
+  };
 }
 
 /** Keeps one card in Review for each open gate. Returns what the timeline says about those that changed. */
@@ -28,8 +33,19 @@ export function showGates(context: Context, before: Goal | undefined, goal: Goal
 function ask(context: Context, id: string, goal: Goal, gate: GateView): void {
   const { ledger, changes } = context;
   const title = titleOf(goal.settings);
-  const reason = sentences(gate.grants && t('Approval grants: {{grants}}.', { grants: gate.grants }), gate.question);
-  ledger.cards.put({ id, kind: 'gate', loop: loopIdOf(goal.id), title, reason, gate, createdAt: gate.askedAt });
+  const reason = sentences(
+    gate.grants && t('Approval grants: {{grants}}.', { grants: gate.grants }),
+    gate.question,
+  );
+  ledger.cards.put({
+    id,
+    kind: 'gate',
+    loop: loopIdOf(goal.id),
+    title,
+    reason,
+    gate,
+    createdAt: gate.askedAt,
+  });
   changes.announce('review', 'status');
   notifyOwner(context, { title, body: reason, place: { screen: 'review', id } });
 
@@ -45,6 +61,7 @@ function ask(context: Context, id: string, goal: Goal, gate: GateView): void {
 function sentenceAbout({ state, question, answer, scope }: Gate): string {
   if (state === 'open') return question;
   if (state === 'withdrawn') return t('The question no longer matters.');
-  if (state === 'revoked') return t('You revoked this: {{grants}}', { grants: scope ? describeScope(scope) : '' });
+  if (state === 'revoked')
+    return t('You revoked this: {{grants}}', { grants: scope ? describeScope(scope) : '' });
   return sentences(t('You answered “{{answer}}”.', { answer: answer?.label ?? '' }), answer?.note);
 }

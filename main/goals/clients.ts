@@ -33,7 +33,11 @@ const LEND_LIMIT = 20 * MINUTE;
 
 export function packetFor(context: Context, id: string, todo: string | undefined): string {
   const goal = goalNamed(context, id);
-  return buildPacket(goal, todo === undefined ? nextTurn(context, goal) : { step: 'work', todo }, momentOf(context));
+  return buildPacket(
+    goal,
+    todo === undefined ? nextTurn(context, goal) : { step: 'work', todo },
+    momentOf(context),
+  );
 }
 
 function nextTurn({ clock }: Context, goal: Goal): { step: Step; todo: string } {
@@ -49,7 +53,14 @@ export async function claim(context: Context, id: string, client: string, wanted
   const { fence, base } = held;
   const packet = buildPacket(goal, held, momentOf(context));
   const text = t('{{client}} claimed “{{title}}”.', { client, title: todoNamed(goal, todo).title });
-  saveGoal(context, goal, { kind: 'decision', text, step: 'work', todo, fence, packetBytes: bytesOf(packet) });
+  saveGoal(context, goal, {
+    kind: 'decision',
+    text,
+    step: 'work',
+    todo,
+    fence,
+    packetBytes: bytesOf(packet),
+  });
   try {
     const { worktree } = await runJob(context, {
       name: 'goal.lend',
@@ -70,7 +81,8 @@ export async function claim(context: Context, id: string, client: string, wanted
 function claimable(context: Context, goal: Goal, wanted: string | undefined): string {
   const { steps, reason } = decisionFor(context, goal, 'client');
   const [first] = steps;
-  if (first?.step !== 'work') return fail('conflict', reason, first ? { fix: t('Propose the plan first.') } : {});
+  if (first?.step !== 'work')
+    return fail('conflict', reason, first ? { fix: t('Propose the plan first.') } : {});
   if (wanted === undefined) return first.todo;
   const standing = standingOf(goal, todoNamed(goal, wanted), context.clock.now());
   if (standing.is === 'ready') return wanted;
@@ -84,7 +96,13 @@ export function renewLease(context: Context, id: string, fence: number): string 
   return heldLease(renewed, fence, undefined, now).until;
 }
 
-export async function report(context: Context, id: string, fence: number, said: Notes, tokens: number): Promise<TurnResult> {
+export async function report(
+  context: Context,
+  id: string,
+  fence: number,
+  said: Notes,
+  tokens: number,
+): Promise<TurnResult> {
   const moment = momentOf(context);
   const goal = goalNamed(context, id);
   const held = heldLease(goal, fence, undefined, moment.now);
@@ -98,7 +116,10 @@ export async function report(context: Context, id: string, fence: number, said: 
     const isLeft = goalNamed(context, id).leases.some((one) => one.fence === fence && awaitsVerifying(one));
     if (run && hasEnded(run.status) && isLeft) continue;
     const result = turnResult(context, id, run);
-    return { ...result, results: result.results.filter((entry) => entry.fence === fence || entry.step === 'accept') };
+    return {
+      ...result,
+      results: result.results.filter((entry) => entry.fence === fence || entry.step === 'accept'),
+    };
   }
 }
 
@@ -114,7 +135,11 @@ export function recordDeadEnd(context: Context, id: string, todo: string, said: 
   const goal = activeGoal(context, id);
   const own = { ...scrub(DeadEndDraft, said, context.vault.known()), todo: todoNamed(goal, todo).id };
   const text = t('A dead end was recorded: {{approach}}', { approach: own.approach });
-  saveGoal(context, addDeadEnd(goal, { ...own, seenBy: 'agent', at: instant(context.clock.now()) }), { kind: 'note', text, todo });
+  saveGoal(context, addDeadEnd(goal, { ...own, seenBy: 'agent', at: instant(context.clock.now()) }), {
+    kind: 'note',
+    text,
+    todo,
+  });
 }
 
 export function askOwner(context: Context, id: string, todo: string | undefined, said: GateDraft): GateView {

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { GateView, TurnResult } from '../../core/api/goals.ts';
 import { redirect } from '../../core/goals/course.ts';
 import type { Asker } from '../../core/goals/decide.ts';
-import { answerGate, gateNamed, revokeGate } from '../../core/goals/gates.ts';
+import { answerGate, freshStart, gateNamed, revokeGate } from '../../core/goals/gates.ts';
 import { hasEnded, loopIdOf, type Goal } from '../../core/goals/goal.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
@@ -29,7 +29,11 @@ export function activeGoal(context: Context, id: string): Goal {
 }
 
 /** The next turn without its rest. A run that the goal has already goes ahead in place of a second. */
-export function requestTurn(context: Context, id: string, asker: Exclude<Asker, 'schedule'>): Run | undefined {
+export function requestTurn(
+  context: Context,
+  id: string,
+  asker: Exclude<Asker, 'schedule'>,
+): Run | undefined {
   let goal = noteEndedRun(context, goalNamed(context, id));
   // Someone is at this Mac, whatever its last power event said.
   context.live.power = { asleep: false };
@@ -44,9 +48,18 @@ export function requestTurn(context: Context, id: string, asker: Exclude<Asker, 
     });
   }
   // Nor does the owner wait for the next look at what a todo waits for.
-  if (asker === 'owner') goal = { ...goal, todos: goal.todos.map((todo) => ({ ...todo, lookedAt: undefined })) };
+  if (asker === 'owner')
+    goal = { ...goal, todos: goal.todos.map((todo) => ({ ...todo, lookedAt: undefined })) };
   const decision = decisionFor(context, goal, 'owner');
   return decision.answer === 'run' ? startRunFor(context, goal, decision, asker) : undefined;
+}
+
+/** Retry, on a goal's run in Activity. It also answers the question that a failed run has raised. */
+export function retryTurn(context: Context, id: string): Run {
+  saveGoal(context, freshStart(noteEndedRun(context, activeGoal(context, id))));
+  return (
+    requestTurn(context, id, 'owner') ?? fail('conflict', goalSummary(context, goalNamed(context, id)).reason)
+  );
 }
 
 export async function takeTurn(context: Context, id: string, wait: boolean): Promise<TurnResult> {
@@ -57,12 +70,19 @@ export async function takeTurn(context: Context, id: string, wait: boolean): Pro
 export function turnResult(context: Context, id: string, run: Run | undefined): TurnResult {
   const { ledger } = context;
   const goal = noteEndedRun(context, goalNamed(context, id));
-  const results = ledger.goals.entries(id, 200).filter((entry) => entry.kind === 'result' && run && entry.run === run.id);
+  const results = ledger.goals
+    .entries(id, 200)
+    .filter((entry) => entry.kind === 'result' && run && entry.run === run.id);
   return { ...goalSummary(context, goal), turn: run && runDetail(ledger, run), results };
 }
 
 /** From the window, the command or chat alike. The first answer wins, and any other is a `conflict`. */
-export function answer(context: Context, id: string, gate: string, said: { choice: string; note?: string }): GateView {
+export function answer(
+  context: Context,
+  id: string,
+  gate: string,
+  said: { choice: string; note?: string },
+): GateView {
   const mask = (text = ''): string => redact(text, context.vault.known());
   const words = { choice: mask(said.choice), note: mask(said.note) };
   const goal = saveGoal(context, answerGate(goalNamed(context, id), gate, words, context.clock.now()));
@@ -71,9 +91,12 @@ export function answer(context: Context, id: string, gate: string, said: { choic
 }
 
 /** Review's two buttons. Approving picks the first option, which for a scope is the narrowest. */
-export function decideGate(context: Context, gate: GateView, approves: boolean): void {
+export function decideGate(context: Context, gate: GateView, approves: boolean): string {
   const refusal = { scope: 'deny', stuck: 'cancel', question: t('No. Find another way.') }[gate.kind];
-  answer(context, gate.goal, gate.id, { choice: approves ? (gate.options[0]?.label ?? t('Yes.')) : refusal });
+  const choice = approves ? (gate.options[0]?.label ?? t('Yes.')) : refusal;
+  return t('You answered “{{answer}}”.', {
+    answer: answer(context, gate.goal, gate.id, { choice }).answer?.label ?? choice,
+  });
 }
 
 /** A path is refused from this instant. A sandbox cannot be narrowed, so a turn that has the host is cut off. */
@@ -82,7 +105,8 @@ export async function revoke(context: Context, id: string, gateId: string): Prom
   const gate = gateNamed(goal, gateId);
   if (gate.scope?.kind === 'host' && goal.leases.some(({ run }) => run !== undefined)) {
     await stopRunsOf(context, goal, t('Stopped, because you revoked a host.'));
-    if (goal.phase === 'active' && noteEndedRun(context, goalNamed(context, id)).phase === 'paused') resume(context, id);
+    if (goal.phase === 'active' && noteEndedRun(context, goalNamed(context, id)).phase === 'paused')
+      resume(context, id);
   }
   return gateView(goal, gate);
 }
@@ -96,12 +120,16 @@ export async function pause(context: Context, id: string): Promise<void> {
 
 export function resume(context: Context, id: string): void {
   const goal = noteEndedRun(context, activeGoal(context, id));
-  if (goal.phase === 'paused') saveGoal(context, { ...goal, phase: 'active' }, { kind: 'note', text: t('You resumed it.') });
+  if (goal.phase === 'paused')
+    saveGoal(context, { ...goal, phase: 'active' }, { kind: 'note', text: t('You resumed it.') });
 }
 
 export function redirectGoal(context: Context, id: string, words: string): void {
   const text = redact(words, context.vault.known());
-  saveGoal(context, redirect(activeGoal(context, id), text), { kind: 'note', text: t('You said: {{text}}', { text }) });
+  saveGoal(context, redirect(activeGoal(context, id), text), {
+    kind: 'note',
+    text: t('You said: {{text}}', { text }),
+  });
 }
 
 export async function cancel(context: Context, id: string): Promise<void> {

@@ -24,12 +24,19 @@ const WHERE = ['repo', 'account', 'project', 'target'] as const;
 export function addGoal(context: Context, id: string, typed: Settings): Goal {
   const { ledger, loops } = context;
   const isTaken = (other: string): boolean => other.toLowerCase() === loopIdOf(id).toLowerCase();
-  if (ledger.goals.all().some((goal) => isTaken(loopIdOf(goal.id))) || loops.all().some((loop) => isTaken(loop.id)))
+  if (
+    ledger.goals.all().some((goal) => isTaken(loopIdOf(goal.id))) ||
+    loops.all().some((loop) => isTaken(loop.id))
+  )
     fail('conflict', t('The id “{{id}}” is taken.', { id }), { fix: t('Choose another id.'), path: 'id' });
   const own = checkSettings(context, typed);
   const settings = own.repo ? { ...own, repo: folderAt(context, own.repo) } : own;
   // The end makes it new, whatever an earlier goal of this name has pushed.
-  const branch = ['loop/goal', ...(id.toLowerCase().match(/[a-z0-9]+/g) ?? []), randomBytes(2).toString('hex')].join('-');
+  const branch = [
+    'loop/goal',
+    ...(id.toLowerCase().match(/[a-z0-9]+/g) ?? []),
+    randomBytes(2).toString('hex'),
+  ].join('-');
   return ledger.transaction(() => {
     const account = settings.account || localAccountFor(context, settings.repo);
     const goal = newGoal({ id, settings, account, branch }, momentOf(context));
@@ -40,12 +47,19 @@ export function addGoal(context: Context, id: string, typed: Settings): Goal {
 export function updateGoal(context: Context, id: string, typed: Settings): Goal {
   const goal = activeGoal(context, id);
   const settings = checkSettings(context, { ...goal.settings, ...typed });
-  const changed = GoalSettings.keyof().options.filter((key) => !isDeepStrictEqual(settings[key], goal.settings[key]));
+  const changed = GoalSettings.keyof().options.filter(
+    (key) => !isDeepStrictEqual(settings[key], goal.settings[key]),
+  );
   const moved = WHERE.find((key) => changed.includes(key) && (key !== 'target' || goal.origin));
   if (moved)
-    fail('invalid', t('Where a goal works cannot change.'), { fix: t('Add a new goal.'), path: `settings.${moved}` });
+    fail('invalid', t('Where a goal works cannot change.'), {
+      fix: t('Add a new goal.'),
+      path: `settings.${moved}`,
+    });
   if (changed.length === 0) return goal;
-  const updated = changeTodo({ ...freshStart(goal), settings }, OBJECTIVE, { title: titleOf(settings) || id });
+  const updated = changeTodo({ ...freshStart(goal), settings }, OBJECTIVE, {
+    title: titleOf(settings) || id,
+  });
   const text = t('You changed its settings: {{names}}.', { names: series(changed) });
   return saveGoal(context, updated, { kind: 'note', text });
 }
@@ -54,7 +68,9 @@ function checkSettings({ ledger }: Context, typed: Settings): GoalSettings {
   const settings = parseSettings(GoalSettings, typed, 'settings');
   const { repo, account, notify, registries, runner, native } = settings;
   if (Boolean(repo) === Boolean(account))
-    fail('invalid', t('Give either a folder, or a code host account with its project.'), { path: 'settings.repo' });
+    fail('invalid', t('Give either a folder, or a code host account with its project.'), {
+      path: 'settings.repo',
+    });
   if (runner && native)
     fail('invalid', t('A goal with a runner takes its own turns.'), {
       fix: t('Remove the runner, or do not leave the turns to your tools.'),
@@ -74,10 +90,17 @@ function folderAt({ platform }: Context, typed: string): string {
   const path = withHome(typed);
   if (!isAbsolute(path)) fail('invalid', t('Enter the folder’s full path, such as ~/code/app.'), place);
   if (!existsSync(path) || !statSync(path).isDirectory())
-    fail('invalid', t('The folder {{path}} does not exist, or Loop X may not open it.', { path: typed }), place);
+    fail(
+      'invalid',
+      t('The folder {{path}} does not exist, or Loop X may not open it.', { path: typed }),
+      place,
+    );
   const folder = realpathSync(path);
   if (!isRepository(folder) && join(platform.dataFolder, '/').startsWith(join(folder, '/')))
-    fail('invalid', t('That folder holds Loop X’s own data.'), { ...place, fix: t('Choose the project’s own folder.') });
+    fail('invalid', t('That folder holds Loop X’s own data.'), {
+      ...place,
+      fix: t('Choose the project’s own folder.'),
+    });
   return folder;
 }
 
@@ -86,11 +109,19 @@ function localAccountFor(context: Context, folder: string): string | undefined {
   const { ledger, changes } = context;
   if (!isRepository(folder)) return undefined;
   const accounts = ledger.accounts.all();
-  const known = accounts.find(({ type, settings }) => type === 'local' && withHome(String(settings.path)) === folder);
+  const known = accounts.find(
+    ({ type, settings }) => type === 'local' && withHome(String(settings.path)) === folder,
+  );
   if (known) return known.id;
-  const stem = basename(folder).toLowerCase().match(/[a-z0-9]+/g)?.join('-').slice(0, 40) ?? 'repository';
+  const stem =
+    basename(folder)
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-')
+      .slice(0, 40) ?? 'repository';
   let id = stem;
-  for (let suffix = 2; accounts.some((other) => other.id.toLowerCase() === id); suffix++) id = `${stem}-${suffix}`;
+  for (let suffix = 2; accounts.some((other) => other.id.toLowerCase() === id); suffix++)
+    id = `${stem}-${suffix}`;
   ledger.accounts.put(checkDraft(context, { id, type: 'local', settings: { path: folder } }).account);
   changes.announce('accounts');
   return id;

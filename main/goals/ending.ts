@@ -27,14 +27,24 @@ function proposalsFor(goal: Goal, opensChange: boolean): Proposal[] {
   const { account, origin, head, branch, settings } = goal;
   if (!account || !origin || !head) return [];
   const { project, target } = origin;
-  const push: Proposal = { role: 'push', account, effect: { kind: 'branch.push', project, branch, commit: head } };
+  const push: Proposal = {
+    role: 'push',
+    account,
+    effect: { kind: 'branch.push', project, branch, commit: head },
+  };
   const words = { title: titleOf(settings), body: describe(goal) };
-  const change: Proposal = { role: 'change', account, effect: { kind: 'change.open', project, branch, target, ...words } };
+  const change: Proposal = {
+    role: 'change',
+    account,
+    effect: { kind: 'change.open', project, branch, target, ...words },
+  };
   return opensChange ? [push, change] : [push];
 }
 
 function describe({ settings, todos, phase }: Goal): string {
-  const done = todos.filter(({ id, state }) => state === 'done' && id !== OBJECTIVE).slice(0, MOST_TODOS_LISTED);
+  const done = todos
+    .filter(({ id, state }) => state === 'done' && id !== OBJECTIVE)
+    .slice(0, MOST_TODOS_LISTED);
   const checks = settings.checks.map((check) => check.replace(/^/gm, '    ')).join('\n');
   return [
     settings.objective,

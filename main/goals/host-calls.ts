@@ -85,15 +85,34 @@ async function assign(context: Context, id: string, run: string, ordinary: Calls
     const current = goalNamed(context, id);
     if (!current.leases.some(({ fence }) => fence === held.fence)) continue;
     if (verdict !== 'work') {
-      saveGoal(context, held.handIn ? setAside(current, held, moment) : release(current, held, moment, 'free'));
+      saveGoal(
+        context,
+        held.handIn ? setAside(current, held, moment) : release(current, held, moment, 'free'),
+      );
       continue;
     }
     const packet = buildPacket(current, held, moment);
     const { step, todo, fence } = held;
     const packetBytes = costsATurn(held) && !held.handIn ? bytesOf(packet) : undefined;
-    saveGoal(context, current, { kind: 'decision', text: reason, step, todo, fence, run, item: item.key, packetBytes });
+    saveGoal(context, current, {
+      kind: 'decision',
+      text: reason,
+      step,
+      todo,
+      fence,
+      run,
+      item: item.key,
+      packetBytes,
+    });
     const base = held.base ?? current.origin?.base ?? fail('internal', 'The goal has no starting commit.');
-    assignments.push({ ...held, item: item.key, todo: todoNamed(current, todo), base, packet, reach: reachOf(current, todo) });
+    assignments.push({
+      ...held,
+      item: item.key,
+      todo: todoNamed(current, todo),
+      base,
+      packet,
+      reach: reachOf(current, todo),
+    });
   }
   return assignments;
 }

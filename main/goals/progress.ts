@@ -8,12 +8,15 @@ import { goalView } from './views.ts';
 const MOST_SHOWN = 30;
 
 export function writeGoalProgress(context: Context, goal: Goal): void {
-  saveProgress(context, loopIdOf(goal.id), () => progressText(goalView(context, goal), context.clock.timeZone()));
+  saveProgress(context, loopIdOf(goal.id), () =>
+    progressText(goalView(context, goal), context.clock.timeZone()),
+  );
 }
 
 function progressText(goal: GoalView, timeZone: string): string {
   const { turns, tokens } = goal.budget;
-  const when = (at: string): string => new Date(at).toLocaleString('sv', { timeZone }).slice(0, -':ss'.length);
+  const when = (at: string): string =>
+    new Date(at).toLocaleString('sv', { timeZone }).slice(0, -':ss'.length);
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n')] : [];
   const latest = <Entry>(entries: readonly Entry[]): Entry[] => entries.slice(-MOST_SHOWN).toReversed();
@@ -26,12 +29,23 @@ function progressText(goal: GoalView, timeZone: string): string {
       tokens: tokens.used,
       branch: goal.branch,
     }),
-    ...section(t('Waiting for you'), goal.gates.filter(({ state }) => state === 'open').map(({ id, question }) => `${id}: ${asText(question)}`)),
+    ...section(
+      t('Waiting for you'),
+      goal.gates
+        .filter(({ state }) => state === 'open')
+        .map(({ id, question }) => `${id}: ${asText(question)}`),
+    ),
     ...section(t('Objective'), [goal.settings.objective, ...goal.directions].map(asText)),
     ...section(t('Acceptance checks'), goal.settings.checks.map(asText)),
     ...section(t('Todos'), goal.todos.filter(({ state }) => state !== 'dropped').map(todoLine)),
-    ...section(t('Dead ends'), latest(goal.deadEnds).map(({ approach, why }) => `${asText(approach)}\n  ${asText(why)}`)),
-    ...section(t('Timeline'), latest(goal.timeline).map(({ at, text }) => `${when(at)} ${asText(text)}`)),
+    ...section(
+      t('Dead ends'),
+      latest(goal.deadEnds).map(({ approach, why }) => `${asText(approach)}\n  ${asText(why)}`),
+    ),
+    ...section(
+      t('Timeline'),
+      latest(goal.timeline).map(({ at, text }) => `${when(at)} ${asText(text)}`),
+    ),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

@@ -63,5 +63,6 @@ function noteDecision(context: Context, goal: Goal, { answer, reason, waitsFor, 
   const isSaidElsewhere = answer !== 'wait' && answer !== 'ask' && answer !== 'over-budget';
   if (isSaidElsewhere || waitsFor === 'todo' || waitsFor === 'resume' || until === goal.restsUntil) return;
   const [last] = context.ledger.goals.entries(goal.id, 1);
-  if (last?.kind !== 'decision' || last.text !== reason) saveGoal(context, goal, { kind: 'decision', text: reason });
+  if (last?.kind !== 'decision' || last.text !== reason)
+    saveGoal(context, goal, { kind: 'decision', text: reason });
 }

@@ -21,16 +21,29 @@ const OUTCOMES: Partial<Record<Verdict, Outcome>> = {
   asked: 'skipped',
   looked: 'quiet',
   published: 'verified',
+  interrupted: 'failed',
 };
 
 /** The fence is in the key, so each attempt is an item of its own, with its own evidence. */
 export function itemFor(goal: Goal, { todo, fence }: Lease): Item {
   const { title } = todoNamed(goal, todo);
-  return { key: `${todo}#${fence}`, revision: goal.branch, reference: `${goal.id}/${todo}`, title, confidential: false };
+  return {
+    key: `${todo}#${fence}`,
+    revision: goal.branch,
+    reference: `${goal.id}/${todo}`,
+    title,
+    confidential: false,
+  };
 }
 
 /** Commits a step's evidence, the goal's progress, its quota and any writes, in one transaction. */
-export function settleStep(context: Context, run: string, before: Goal, held: Lease, seen: StepResult): Promise<void> {
+export function settleStep(
+  context: Context,
+  run: string,
+  before: Goal,
+  held: Lease,
+  seen: StepResult,
+): Promise<void> {
   const result = screened(context, seen);
   const { goal, verdict, why } = settle(before, held, result, momentOf(context));
   const item = itemFor(goal, held);
@@ -38,7 +51,7 @@ export function settleStep(context: Context, run: string, before: Goal, held: Le
   const problem = result.did === 'nothing' ? result.problem : undefined;
   const comesBack = problem && (isTransient(problem) || problem.kind === 'stopped');
   const report = ItemReport.parse({
-    outcome: problem ? (comesBack ? 'waiting' : 'failed') : (OUTCOMES[verdict] ?? 'unverified'),
+    outcome: comesBack ? 'waiting' : (OUTCOMES[verdict] ?? 'unverified'),
     summary: why,
     problem,
     evidence,
@@ -67,7 +80,11 @@ export function settleStep(context: Context, run: string, before: Goal, held: Le
 function screened({ vault }: Context, seen: StepResult): StepResult {
   const result = scrub(StepResult, seen, vault.known());
   const diff = seen.did === 'work' ? (seen.findings?.evidence.diff ?? '') : '';
-  if (result.did !== 'work' || !result.findings || !findSecrets(diff, vault.known()).includes('stored secret'))
+  if (
+    result.did !== 'work' ||
+    !result.findings ||
+    !findSecrets(diff, vault.known()).includes('stored secret')
+  )
     return result;
   const holds = [{ kind: 'secret' as const, message: t('The change holds one of your stored secrets.') }];
   return { ...result, findings: { ...result.findings, holds } };

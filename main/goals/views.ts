@@ -3,7 +3,15 @@ import type { GoalStatus, GoalSummary, GoalView, TodoView } from '../../core/api
 import { budgetOf } from '../../core/goals/budget.ts';
 import { decide, paused, type Asker } from '../../core/goals/decide.ts';
 import { openGates } from '../../core/goals/gates.ts';
-import { hasEnded, loopIdOf, OBJECTIVE, type Decision, type Goal, type Moment, type Todo } from '../../core/goals/goal.ts';
+import {
+  hasEnded,
+  loopIdOf,
+  OBJECTIVE,
+  type Decision,
+  type Goal,
+  type Moment,
+  type Todo,
+} from '../../core/goals/goal.ts';
 import { wayOf } from '../../core/goals/settings.ts';
 import { blockSentence, openTodos, standingOf, titleOf } from '../../core/goals/todos.ts';
 import { nextMidnight } from '../../core/schedule.ts';
@@ -98,12 +106,19 @@ export function goalView(context: Context, goal: Goal): GoalView {
   };
 }
 
-function statusOf(goal: Goal, decision: Decision, run: Run | undefined): Pick<GoalSummary, 'status' | 'reason'> {
+function statusOf(
+  goal: Goal,
+  decision: Decision,
+  run: Run | undefined,
+): Pick<GoalSummary, 'status' | 'reason'> {
   const { answer, reason, waitsFor } = decision;
   if (waitsFor === 'resume') return { status: 'paused', reason };
   if (run && run.status !== 'running') return { status: 'waiting', reason: run.reason };
   const isAtWork = goal.leases.length > 0 || (run !== undefined && !goal.run?.tookTurn);
-  return { status: isAtWork && (answer === 'run' || answer === 'wait') ? 'running' : STATUSES[answer], reason };
+  return {
+    status: isAtWork && (answer === 'run' || answer === 'wait') ? 'running' : STATUSES[answer],
+    reason,
+  };
 }
 
 function todoView(goal: Goal, todo: Todo, now: number): TodoView {

@@ -15,6 +15,7 @@ import { digestsTable } from './digests.ts';
 import { effectsTable } from './effects.ts';
 import { eventsTable } from './events.ts';
 import { evidenceTable } from './evidence.ts';
+import { goalsTable } from './goals.ts';
 import { handledTable } from './handled.ts';
 import { itemsTable } from './items.ts';
 import { lessonsTable } from './lessons.ts';
@@ -45,6 +46,7 @@ function tablesOf(db: Database) {
     effects: effectsTable(db),
     events: eventsTable(db),
     evidence: evidenceTable(db),
+    goals: goalsTable(db),
     handled: handledTable(db),
     items: itemsTable(db),
     lessons: lessonsTable(db),

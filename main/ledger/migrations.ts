@@ -155,4 +155,19 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX chat_wakes_by_state ON chat_wakes (bot, state, at);
   `,
+  `
+  CREATE TABLE goals (
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    phase TEXT AS (doc ->> 'phase') STORED,
+    run TEXT AS (doc ->> '$.run.id') STORED,
+    doc TEXT NOT NULL
+  );
+
+  CREATE TABLE goal_entries (
+    goal TEXT AS (doc ->> 'goal') STORED,
+    seq INTEGER AS (doc ->> 'seq') STORED,
+    doc TEXT NOT NULL,
+    UNIQUE (goal, seq)
+  );
+  `,
 ];

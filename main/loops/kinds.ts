@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Settings } from '../../core/basics.ts';
 import type { Capability } from '../../core/capabilities/names.ts';
 import { describeFields, type Field } from '../../core/fields.ts';
+import { GOAL_MANIFEST } from '../../core/goals/manifest.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import type { LoopManifest } from '../../core/manifests.ts';
@@ -22,6 +23,11 @@ const Ids = z.array(z.string()).catch([]);
 const describedFields = new Map<string, Field[]>();
 
 export function kindNamed(kind: string): LoopManifest {
+  return kind === GOAL_MANIFEST.kind ? GOAL_MANIFEST : listedKind(kind);
+}
+
+/** One that an entry of loops.json may have. */
+export function listedKind(kind: string): LoopManifest {
   return (
     LOOP_KINDS.find((manifest) => manifest.kind === kind) ??
     fail('invalid', t('There is no kind of loop named “{{kind}}”.', { kind }), {

@@ -12,11 +12,11 @@ import { connectorOf, hasCapability } from '../accounts/registry.ts';
 import { botAccountProblem, isBot } from '../bots/bot.ts';
 import type { Ledger } from '../ledger/index.ts';
 import { parseSettings } from '../parse-settings.ts';
-import { Entries, everyAccount, fieldsOf, kindNamed, type AccountUse } from './kinds.ts';
+import { Entries, everyAccount, fieldsOf, kindNamed, listedKind, type AccountUse } from './kinds.ts';
 
 /** Checks all that does not depend on accounts, and returns the loop with only the settings that are set. */
 export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
-  const { settings, mode: most, defaultSchedule } = kindNamed(loop.kind);
+  const { settings, mode: most, defaultSchedule } = listedKind(loop.kind);
   // A search account does the searching, so the agent need not.
   const mode = most === 'research' && loop.use.length > 0 ? 'sealed' : most;
   if (defaultSchedule) checkTiming(loop, now);

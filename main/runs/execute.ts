@@ -10,16 +10,16 @@ import { isBot } from '../bots/bot.ts';
 import { runBot } from '../bots/run.ts';
 import type { Context } from '../context.ts';
 import { retryWritesOf } from '../effects/outbox.ts';
+import { withGoalCalls } from '../goals/host-calls.ts';
 import type { Run } from '../ledger/runs.ts';
 import { instructionsForRun } from '../loops/instructions.ts';
-import { kindNamed } from '../loops/kinds.ts';
 import { runJob, WorkerDied, type Job } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
 import { concludeRun } from './conclude.ts';
 import { grantOf, runCalls } from './host-calls.ts';
 import { changeRun, runNamed } from './record.ts';
 import { interruptRun, stopShort, waitOut } from './set-aside.ts';
-import { laneOf } from './situation.ts';
+import { laneOf, usesAgent } from './situation.ts';
 import { tidyDaily } from './worktrees.ts';
 
 /** Claims an admitted run and its lane, and sees it through to its end or its next wait. */
@@ -31,7 +31,7 @@ export function startRun(context: Context, run: Run, loop: LoopConfig, agent: Ag
       agent === loop.agent
         ? t('Running.')
         : t('Running with {{agent}}, the fallback.', { agent: AGENTS[agent].title }),
-    agent: kindNamed(loop.kind).mode && agent,
+    agent: usesAgent(loop) ? agent : undefined,
     // A run that began as a rehearsal stays one, whatever the loop has become since.
     writes: run.rehearse || (run.startedAt && run.writes === 'rehearse') ? 'rehearse' : loop.writes,
     startedAt: run.startedAt ?? instant(clock.now()),
@@ -79,7 +79,12 @@ async function execute(
         finished: run.finished,
       },
       grant: grantOf(context, loop),
-      calls: runCalls(context, run.id, loop, () => (toldToStop = true)),
+      calls: withGoalCalls(
+        context,
+        run.id,
+        loop,
+        runCalls(context, run.id, loop, () => (toldToStop = true)),
+      ),
       signal,
     };
     const result = await (isBot(loop) ? runBot(context, run.id, job) : runJob(context, job));

@@ -35,16 +35,21 @@ export async function finishItem(
   loop: LoopConfig,
   item: Item,
   report: Report,
+  alongside?: () => void,
 ): Promise<void> {
   const { ledger } = context;
   const begun = ledger.items.get(id, item.key);
   if (!begun?.active || begun.revision !== item.revision)
     fail('refused', t('This item is not being worked on.'));
   const clean = screen(context, loop, report);
-  const { batch, messages } = ledger.transaction(() => ({
-    batch: commit(context, runNamed(context, id), item, clean),
-    messages: clean.briefing ? tellOwner(context, runNamed(context, id), clean.briefing, item.key) : [],
-  }));
+  const { batch, messages } = ledger.transaction(() => {
+    const committed = {
+      batch: commit(context, runNamed(context, id), item, clean),
+      messages: clean.briefing ? tellOwner(context, runNamed(context, id), clean.briefing, item.key) : [],
+    };
+    alongside?.();
+    return committed;
+  });
   writeProgress(context, loop.id);
   for (const message of messages) void deliverIfDue(context, message);
   if (batch) await deliver(context, batch.id);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { loopIdOf } from '../../core/goals/goal.ts';
 import { t } from '../../core/i18n/index.ts';
 import { toProblem } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
@@ -32,10 +33,16 @@ export function progressText(context: Context, id: string): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-/** The file is only a copy of the ledger, so failing to write it fails nothing. */
+/** A goal writes its own. */
 export function writeProgress(context: Context, loop: string): void {
+  if (context.loops.get(loop) || !loop.startsWith(loopIdOf('')))
+    saveProgress(context, loop, () => progressText(context, loop));
+}
+
+/** The file is only a copy of the ledger, so failing to write it fails nothing. */
+export function saveProgress(context: Context, loop: string, text: () => string): void {
   try {
-    writeAtomically(progressPath(context, loop), progressText(context, loop));
+    writeAtomically(progressPath(context, loop), text());
   } catch (error) {
     context.log.error('PROGRESS.md was not written', { loop, error: toProblem(error).message });
   }
@@ -64,6 +71,6 @@ function runBlock({ ledger, clock }: Context, run: Run): string {
 }
 
 /** Outside text on one line, making no link, image or HTML in a Markdown viewer. */
-function asText(text: string): string {
+export function asText(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\[<]/g, '\\$&');
 }

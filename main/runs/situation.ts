@@ -1,5 +1,6 @@
 import type { Situation } from '../../core/admission.ts';
 import { AgentName } from '../../core/agents.ts';
+import { isAgentless } from '../../core/goals/manifest.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { nextMidnight } from '../../core/schedule.ts';
 import { today } from '../agents/usage.ts';
@@ -19,13 +20,17 @@ export function laneOf(loop: LoopConfig): ActiveRun['lane'] {
   return mode === 'full' ? 'full' : 'light';
 }
 
+export function usesAgent(loop: LoopConfig): boolean {
+  return kindNamed(loop.kind).mode !== undefined && !isAgentless(loop);
+}
+
 /** Gathers what admission weighs for this run. */
 export function situationOf(context: Context, run: Run): Situation {
   const { ledger, live, clock, platform } = context;
   const now = clock.now();
   const loop = loopOf(context, run);
   const pausedUntil = run.despitePause ? 0 : pauseEnd(context, run.loop);
-  const agents = loop && kindNamed(loop.kind).mode ? AgentName.options : [];
+  const agents = loop && usesAgent(loop) ? AgentName.options : [];
   const punctual = loop && laneOf(loop) === 'punctual';
   const { outcomes, usage } = ledger.days.get(today(context), run.loop);
   return {

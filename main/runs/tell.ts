@@ -5,6 +5,7 @@ import { journalMessage } from '../effects/door.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Run } from '../ledger/runs.ts';
 import { notifyOwner } from '../notices.ts';
+import { loopOf } from './record.ts';
 
 /** Tells the owner about one item, on the desktop and in the loop's channels. The caller commits it. */
 export function tellOwner(context: Context, run: Run, briefing: Digest, item: string): Batch[] {
@@ -21,7 +22,7 @@ export function notifyAbout(context: Context, run: Run, { title, summary, urgenc
 }
 
 export function journalForChannels(context: Context, run: Run, digest: Digest, role: string): Batch[] {
-  return (context.loops.get(run.loop)?.notify ?? [])
+  return (loopOf(context, run)?.notify ?? [])
     .filter((account) => hasCapability(context.ledger, account, 'notify'))
     .map((account) => journalMessage(context, account, digest, { loop: run.loop, run: run.id }, role));
 }

@@ -4,6 +4,7 @@ import { clearAlerts, setAlerts } from '../alerts.ts';
 import { tendBots } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 import { deliverDue } from '../effects/outbox.ts';
+import { advanceGoals } from '../goals/schedule.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 import { showNotices } from '../notices.ts';
 import { dispatchRuns } from './dispatch.ts';
@@ -21,7 +22,8 @@ export function catchUp(context: Context): number {
   loops.refresh();
   const problem = loops.problem();
   setAlerts(context, LOOPS_FILE, problem ? [problem] : []);
-  if (!problem) clearAlerts(context, ({ loop }) => loop !== undefined && !loops.get(loop));
+  const isGone = (loop: string): boolean => !loops.get(loop) && context.ledger.runs.open(loop).length === 0;
+  if (!problem) clearAlerts(context, ({ loop }) => loop !== undefined && isGone(loop));
   return Math.min(claimSlots(context), claimWakes(context), dropEndedPauses(context));
 }
 
@@ -31,13 +33,15 @@ export function catchUp(context: Context): number {
  */
 export function tick(context: Context): number {
   const { clock, log } = context;
-  const due = [catchUp, tendBots, dispatchRuns, deliverDue, pruneHistory, showNotices].map((step) => {
-    try {
-      return step(context) ?? Infinity;
-    } catch (error) {
-      log.error('a scheduler step failed', { step: step.name, error: toProblem(error).message });
-      return clock.now() + MINUTE;
-    }
-  });
+  const due = [catchUp, tendBots, advanceGoals, dispatchRuns, deliverDue, pruneHistory, showNotices].map(
+    (step) => {
+      try {
+        return step(context) ?? Infinity;
+      } catch (error) {
+        log.error('a scheduler step failed', { step: step.name, error: toProblem(error).message });
+        return clock.now() + MINUTE;
+      }
+    },
+  );
   return Math.max(0, Math.min(LONGEST_NAP, Math.min(...due) - clock.now()));
 }

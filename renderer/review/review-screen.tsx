@@ -13,6 +13,7 @@ import { ownCardView } from '../kinds/views.tsx';
 import { moment } from '../words/format.ts';
 import { CardDetail } from './card-detail.tsx';
 import { CardRow } from './card-row.tsx';
+import { GateDetail } from './gate-detail.tsx';
 
 export function ReviewScreen({ status }: { status: Status }): ReactNode {
   const query = useCards();
@@ -44,10 +45,11 @@ export function ReviewScreen({ status }: { status: Status }): ReactNode {
             </p>
           </div>
           <Fragment key={card.id}>
-            {(card.kind !== 'undelivered' &&
-              ownCardView((card.item ?? card.items?.[0])?.detail?.kind, { card })) || (
-              <CardDetail card={card} />
-            )}
+            {(card.gate && <GateDetail card={card} gate={card.gate} />) ||
+              (card.kind !== 'undelivered' &&
+                ownCardView((card.item ?? card.items?.[0])?.detail?.kind, { card })) || (
+                <CardDetail card={card} />
+              )}
           </Fragment>
         </div>
       )}

@@ -38,6 +38,9 @@ export const OUTCOMES: Record<Outcome, State> = {
   quiet: { tone: 'skipped', word: phrase('Nothing new') },
   briefed: { tone: 'good', word: phrase('Briefed') },
   diagnosed: { tone: 'good', word: phrase('Diagnosed') },
+  planned: { tone: 'good', word: phrase('Planned') },
+  verified: { tone: 'good', word: phrase('Verified') },
+  unverified: { tone: 'attention', word: phrase('Not verified') },
   reviewed: { tone: 'good', word: phrase('Reviewed') },
   skipped: { tone: 'skipped', word: phrase('Skipped') },
   waiting: { tone: 'waiting', word: phrase('Waiting') },
@@ -78,6 +81,7 @@ export const CARDS: Record<ReviewCard['kind'], State> = {
   undelivered: { tone: 'failed', word: phrase('Not delivered') },
   change: { tone: 'good', word: phrase('Branch ready') },
   question: { tone: 'attention', word: phrase('For you to read') },
+  gate: { tone: 'attention', word: phrase('A goal asks') },
   result: { tone: 'attention', word: phrase('Ready for you') },
   request: { tone: 'attention', word: phrase('Asked in chat') },
 };

@@ -48,7 +48,10 @@ export async function askReviewer(
       { what: phrase('objective'), text: [site.settings.objective, ...site.directions].join('\n\n') },
       { what: phrase('task'), text: task },
       { what: phrase('diff'), text: diffIsCut ? `${diff}\n[The diff was cut here.]` : diff },
-      { what: phrase('checks'), text: checks.map(({ command, status }) => `${command}: ${status}`).join('\n') },
+      {
+        what: phrase('checks'),
+        text: checks.map(({ command, status }) => `${command}: ${status}`).join('\n'),
+      },
     ],
     answer: ReviewerAnswer,
     timeoutMs: REVIEW_TIME,

@@ -6,14 +6,18 @@ import { Notes } from '../../core/goals/proposals.ts';
 
 const Need = z.object({
   kind: z.enum(['path', 'host', 'effect', 'budget']),
-  value: z.string().describe('A path or glob; a host name; branch.push or change.open; or a number of turns.'),
+  value: z
+    .string()
+    .describe('A path or glob; a host name; branch.push or change.open; or a number of turns.'),
 });
 
 const Wait = z.object({
   kind: z.enum(['time', 'merge', 'command']),
   value: z
     .string()
-    .describe('An ISO 8601 time; a merge request’s address or branch, empty for the goal’s own; or a command.'),
+    .describe(
+      'An ISO 8601 time; a merge request’s address or branch, empty for the goal’s own; or a command.',
+    ),
 });
 
 const Todo = z.object({
@@ -50,7 +54,9 @@ export const AgentAnswer = z
   .pipe(Notes);
 
 export const ReviewerAnswer = z.object({
-  agrees: z.boolean().describe('True only if the diff does what the task asks, and passes the checks honestly.'),
+  agrees: z
+    .boolean()
+    .describe('True only if the diff does what the task asks, and passes the checks honestly.'),
   reason: z.string().describe('Two sentences at most.'),
 });
 

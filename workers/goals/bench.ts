@@ -20,7 +20,10 @@ export interface Bench extends Errand {
   readonly workspace: Workspace;
 }
 
-export async function withBench<Result>(errand: Errand, use: (bench: Bench) => Promise<Result>): Promise<Result> {
+export async function withBench<Result>(
+  errand: Errand,
+  use: (bench: Bench) => Promise<Result>,
+): Promise<Result> {
   const { site, desk, assignment } = errand;
   const settings = workplaceOf(site.settings, assignment.reach.hosts);
   const workspace = await openWorkspace(site.job, site.repository, {

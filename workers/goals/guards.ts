@@ -48,8 +48,15 @@ export async function withOriginalTests(
   const grown = tests.filter(onlyGrows);
   if (grown.length === 0) return undefined;
   const isNamed = (path: string): boolean => settings.checks.some((check) => check.includes(path));
-  const undone = new Set([...grown, ...tests.filter(({ status, path }) => status === 'added' && !isNamed(path))]);
-  const tree = await treeWith(clone, origin.base, changes.filter((change) => !undone.has(change)));
+  const undone = new Set([
+    ...grown,
+    ...tests.filter(({ status, path }) => status === 'added' && !isNamed(path)),
+  ]);
+  const tree = await treeWith(
+    clone,
+    origin.base,
+    changes.filter((change) => !undone.has(change)),
+  );
   return commitTree(clone, { tree, base: origin.base, author: LOOP_X, message: 'With the original tests' });
 }
 

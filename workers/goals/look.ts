@@ -13,10 +13,13 @@ export async function look(errand: Errand): Promise<Looked> {
   const { site, assignment } = errand;
   const condition = assignment.todo.waitsFor;
   if (condition?.kind === 'command') {
-    const results = await withBench(errand, ({ workspace }) => workspace.check(assignment.base, [condition.command]));
+    const results = await withBench(errand, ({ workspace }) =>
+      workspace.check(assignment.base, [condition.command]),
+    );
     return { did: 'look', isMet: results.every(hasPassed) };
   }
-  if (condition?.kind !== 'merge' || !(await isMerged(site, condition.change))) return { did: 'look', isMet: false };
+  if (condition?.kind !== 'merge' || !(await isMerged(site, condition.change)))
+    return { did: 'look', isMet: false };
   return { did: 'look', isMet: true, moved: await catchUp(site, assignment.base) };
 }
 
@@ -37,6 +40,12 @@ async function catchUp(site: Site, head: string): Promise<Looked['moved']> {
   if (await repository.contains(base, head)) return { base };
   const tree = await mergedTree(clone, head, base);
   if (!tree) return undefined;
-  const plan = { tree, base: head, merged: base, message: `Merge ${origin.target}`, author: await authorAt(site) };
+  const plan = {
+    tree,
+    base: head,
+    merged: base,
+    message: `Merge ${origin.target}`,
+    author: await authorAt(site),
+  };
   return { base, head: await keepCommit(job, clone, plan, workplaceOf(settings)) };
 }

@@ -23,7 +23,12 @@ export async function runRunner({ site, desk, workspace, assignment }: Bench): P
   const walls = {
     ...confinement,
     readable: [...confinement.readable, ...(await filesNamedIn(settings.runner, job.dataFolder))],
-    env: { ...confinement.env, LOOPX_PACKET: packetFile, LOOPX_GOAL: site.id, LOOPX_TODO: assignment.todo.id },
+    env: {
+      ...confinement.env,
+      LOOPX_PACKET: packetFile,
+      LOOPX_GOAL: site.id,
+      LOOPX_TODO: assignment.todo.id,
+    },
   };
   const output = gatherOutput(workspace.secrets);
   desk.record({ type: 'step', step: { kind: 'runs', text: settings.runner } });
@@ -42,7 +47,9 @@ export async function runRunner({ site, desk, workspace, assignment }: Bench): P
   const ending = timedOut
     ? t('The runner ran out of time.')
     : exitCode !== 0 && t('The runner exited with status {{status}}.', { status: exitCode });
-  return Notes.parse({ summary: [text.slice(-OUTPUT_KEPT).toWellFormed(), ending].filter(Boolean).join('\n') });
+  return Notes.parse({
+    summary: [text.slice(-OUTPUT_KEPT).toWellFormed(), ending].filter(Boolean).join('\n'),
+  });
 }
 
 /** The home folder is closed to the sandbox, but a file that the owner names in full is one to read. */

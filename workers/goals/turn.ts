@@ -20,7 +20,9 @@ export async function takeGoalTurn(turn: Turn): Promise<RunResult> {
     const assignments = await job.host('goal.next', {});
     if (assignments.length === 0) return { problems: [], deferred: 0 };
     const problems = await Promise.all(
-      assignments.map((assignment) => carryOut({ site, assignment, desk: createDesk(turn, assignment.item) }, inLine)),
+      assignments.map((assignment) =>
+        carryOut({ site, assignment, desk: createDesk(turn, assignment.item) }, inLine),
+      ),
     );
     const problem = problems.find(Boolean);
     if (problem) throw new ProblemError(problem);
@@ -42,7 +44,8 @@ async function carryOut(errand: Errand, inLine: InLine): Promise<Problem | undef
   const settle = (result: StepResult) => host('goal.settle', { fence: assignment.fence, result });
   try {
     if (assignment.step === 'look') await settle(await look(errand));
-    else if (assignment.step === 'publish') await settle({ did: 'publish', hasOpenChange: await hasOpenChange(site) });
+    else if (assignment.step === 'publish')
+      await settle({ did: 'publish', hasOpenChange: await hasOpenChange(site) });
     else if (assignment.step === 'plan') await settle(await withBench(errand, plan));
     else {
       await withBench(errand, async (bench) => {

@@ -24,7 +24,16 @@ export async function verify(bench: Bench, own: string, holds: HandIn['holds']):
   const base = isObjective ? site.origin.base : from;
   const known = { settings: workplaceOf(site.settings), secrets: workspace.secrets, holds: [] };
   const { files, diff, diffIsCut } = await describeCandidate(site.clone, base, commit, known);
-  const seen: Evidence = { base, commit, files: [...files], diff, diffIsCut, baseWasGreen: true, checks: [], withoutFix: 'not-run' };
+  const seen: Evidence = {
+    base,
+    commit,
+    files: [...files],
+    diff,
+    diffIsCut,
+    baseWasGreen: true,
+    checks: [],
+    withoutFix: 'not-run',
+  };
   const findings: Findings = {
     touches: await touchesOf(site, from, commit),
     holds,
@@ -71,5 +80,8 @@ async function runChecks(bench: Bench, commit: string, { checks, reach }: Terms)
 /** The same files under the same checks fail the same way, whoever wrote them and in whatever words. */
 async function fingerprintOf({ site }: Bench, commit: string, { checks, reach }: Terms): Promise<string> {
   const tree = await site.clone.run(['rev-parse', `${commit}^{tree}`]);
-  return createHash('sha256').update(JSON.stringify([tree, checks, reach.paths])).digest('hex').slice(0, 20);
+  return createHash('sha256')
+    .update(JSON.stringify([tree, checks, reach.paths]))
+    .digest('hex')
+    .slice(0, 20);
 }

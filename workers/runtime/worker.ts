@@ -45,6 +45,7 @@ export function createWorker(send: (message: Envelope) => void): Peer {
       },
       'project.suggest': async (input) => (await projects()).suggestForProject(job(), input),
       'project.test': async (input) => (await projects()).testProject(job(), input),
+      'goal.lend': async (input) => (await import('../goals/turn.ts')).lend(job(), input),
       'worktrees.tidy': async ({ discard }) => (await projects()).tidy(job(), discard),
     }),
   );

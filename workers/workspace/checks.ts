@@ -33,7 +33,11 @@ export function checkRunner(
   { settings, secrets, reachable }: CheckOptions,
   run: RunSandboxed = runSandboxed,
 ): CheckRunner {
-  async function once(name: CheckResult['name'], walls: Confinement, command = settings[name]): Promise<CheckResult> {
+  async function once(
+    name: CheckResult['name'],
+    walls: Confinement,
+    command = settings[name],
+  ): Promise<CheckResult> {
     const output = gatherOutput(secrets);
     const started = performance.now();
     const { exitCode, timedOut, slept } = await run(context, walls, {

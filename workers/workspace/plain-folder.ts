@@ -22,16 +22,23 @@ export async function importFolder(
     fail('not-found', t('The folder {{path}} does not exist, or Loop X may not open it.', { path }));
   const base = await commitRoot(clone);
   const folder = await mkdtemp(join(clone.projectFolder, 'import-'));
-  const files = await collectWork(context, { clone, base, tree, folder }, { untracked: INSTALLED, rewritten: [] }).finally(
-    () => removeFolder(folder),
-  );
+  const files = await collectWork(
+    context,
+    { clone, base, tree, folder },
+    { untracked: INSTALLED, rewritten: [] },
+  ).finally(() => removeFolder(folder));
   const [tooLarge] = files.tooLarge;
   if (tooLarge !== undefined) {
     fail('project', t('{{path}} is too large to copy, from {{file}} on.', { path, file: tooLarge }), {
       fix: t('List what is not needed in a .gitignore file there, or make the folder a git repository.'),
     });
   }
-  const commit = await commitTree(clone, { tree: files.tree, base, author: LOOP_X, message: 'The folder as it was' });
+  const commit = await commitTree(clone, {
+    tree: files.tree,
+    base,
+    author: LOOP_X,
+    message: 'The folder as it was',
+  });
   await clone.run(['update-ref', `refs/remotes/origin/${branch}`, commit]);
   return commit;
 }

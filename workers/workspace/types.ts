@@ -61,7 +61,11 @@ export interface Workspace {
    * Undefined when nothing changed. A later call gives a new commit on the same base. With `lent`, the files
    * are read from that checkout of the base, whose git its borrower was free to use.
    */
-  commit(message: string, author: { name: string; email: string }, lent?: string): Promise<Candidate | undefined>;
+  commit(
+    message: string,
+    author: { name: string; email: string },
+    lent?: string,
+  ): Promise<Candidate | undefined>;
   /** Runs set-up and these commands on a clean checkout of exactly this commit, up to the first failure. */
   check(commit: string, commands: readonly string[]): Promise<CheckResult[]>;
   /** Runs the checks on a clean checkout of exactly this commit, then its tests without its fix. */

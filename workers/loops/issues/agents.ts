@@ -5,6 +5,7 @@ import { languageName, phrase, t } from '../../../core/i18n/index.ts';
 import { stripControls } from '../../../core/text/plain.ts';
 import { findSecrets, redact } from '../../../core/text/secrets.ts';
 import type { Desk } from '../../runtime/loop.ts';
+import { projectGuide } from '../../runtime/project-guide.ts';
 import type { Target } from '../../runtime/projects.ts';
 import type { PromptPart } from '../../runtime/prompt.ts';
 import type { Workspace } from '../../workspace/types.ts';
@@ -16,7 +17,6 @@ import fixerInstructions from './instructions.md?raw';
 import reviewerInstructions from './reviewer.md?raw';
 
 const REVIEW_TIME = 10 * MINUTE;
-const GUIDE_LIMIT = 40_000;
 
 /** A case with its workspace ready. */
 export interface Bench extends Case {
@@ -41,7 +41,12 @@ export async function askFixer(bench: Bench, setback: Setback | undefined): Prom
   const { desk, dossier, project, workspace, settings } = bench;
   desk.record({ type: 'note', text: t('The agent is working on the issue.') });
   const summaryLanguage = `Write the summary in ${languageName()}, which the owner reads.`;
-  const sections = [fixerInstructions, summaryLanguage, situation(bench, setback), await projectGuide(bench)];
+  const sections = [
+    fixerInstructions,
+    summaryLanguage,
+    situation(bench, setback),
+    await projectGuide(bench.turn.agent, bench.target),
+  ];
   const answer = await desk.ask({
     purpose: t('Work on the issue'),
     access: { mode: 'full', confinement: workspace.confinement, mcpServers: project.settings.mcpServers },
@@ -109,17 +114,6 @@ function situation({ project, start, baseWasGreen }: Bench, setback: Setback | u
       'Your first attempt failed verification, as the data shows. This is your last. Check `git status` first.',
   ];
   return ['## This time', '', ...facts.filter(Boolean).map((fact) => `- ${fact}`)].join('\n');
-}
-
-/** Read from the target branch in Loop X's own clone, where no agent can have edited it. */
-async function projectGuide({ turn, target }: Bench): Promise<string> {
-  const names = turn.agent === 'claude' ? ['CLAUDE.md', 'AGENTS.md'] : ['AGENTS.md', 'CLAUDE.md'];
-  const guides: string[] = [];
-  for (const name of names) {
-    const text = await target.repository.readFile(target.commit, name);
-    if (text?.trim()) guides.push(`## The project's ${name}\n\n${text}`);
-  }
-  return guides.join('\n\n').slice(0, GUIDE_LIMIT);
 }
 
 function feedback({ evidence }: Setback): PromptPart[] {

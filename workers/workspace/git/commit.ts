@@ -65,7 +65,9 @@ export async function keepCommit(
   plan: CommitPlan,
   settings: ProjectSettings,
 ): Promise<string> {
-  const commit = await (settings.signCommits ? signTree(context, clone, plan, settings) : commitTree(clone, plan));
+  const commit = await (settings.signCommits
+    ? signTree(context, clone, plan, settings)
+    : commitTree(clone, plan));
   await clone.keep(commit);
   return commit;
 }

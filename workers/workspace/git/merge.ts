@@ -4,7 +4,11 @@ import { checkCommit, type BareClone } from './bare-clone.ts';
 import { failGit } from './run.ts';
 
 /** The tree that merging two commits gives, or undefined if they conflict. No worktree is involved. */
-export async function mergedTree(clone: BareClone, ours: string, theirs: string): Promise<string | undefined> {
+export async function mergedTree(
+  clone: BareClone,
+  ours: string,
+  theirs: string,
+): Promise<string | undefined> {
   const { ok, stdout, stderr } = await clone.attempt([
     'merge-tree',
     '--write-tree',

@@ -48,20 +48,30 @@ export async function checkFiles(commands: readonly string[], files: Files): Pro
   }
 
   async function readProgram(text: string, from: string): Promise<void> {
-    for (const [, quoted, dotted] of text.matchAll(/["'`]([^"'`\n]{1,300})["'`]|\b(?:from|import) +([\w.]+)/g)) {
+    for (const [, quoted, dotted] of text.matchAll(
+      /["'`]([^"'`\n]{1,300})["'`]|\b(?:from|import) +([\w.]+)/g,
+    )) {
       const words = quoted?.split(/\s+/) ?? [dotted?.replace(/^\.+/, '').replaceAll('.', '/') ?? ''];
       const named = words.flatMap((word) => modulesNamed(word, from, files.paths));
-      for (const path of named.filter((one) => isOfTheCheck(one) || /\.(?:ba|z)?sh$/.test(one))) await pin(path, 'named');
+      for (const path of named.filter((one) => isOfTheCheck(one) || /\.(?:ba|z)?sh$/.test(one)))
+        await pin(path, 'named');
     }
   }
 
   async function readShell(text: string): Promise<void> {
     for (const words of simpleCommands(text)) {
-      const [program = '', ...rest] = words.slice(Math.max(0, words.findIndex((word) => !LEAD_IN.test(word))));
+      const [program = '', ...rest] = words.slice(
+        Math.max(
+          0,
+          words.findIndex((word) => !LEAD_IN.test(word)),
+        ),
+      );
       const name = posix.basename(program);
       const run = program.includes('/') || program.includes('.') ? filesNamed(program, files.paths) : [];
       if (INTERPRETER.test(name)) run.push(...scriptsOf(rest, files.paths));
-      run.push(...files.paths.filter((path) => Object.hasOwn(TASK_FILES, name) && TASK_FILES[name]?.test(path)));
+      run.push(
+        ...files.paths.filter((path) => Object.hasOwn(TASK_FILES, name) && TASK_FILES[name]?.test(path)),
+      );
       for (const path of run) await pin(path, 'run');
       for (const path of words.flatMap((word) => filesNamed(word, files.paths)).filter(isOfTheCheck))
         await pin(path, 'named');
@@ -80,7 +90,8 @@ export async function checkFiles(commands: readonly string[], files: Files): Pro
       wanted.some((word) => (word.endsWith('*') ? name.startsWith(word.replace(/\*+$/, '')) : name === word));
     for (const scripts of await (manifests ??= packageScripts(files))) {
       for (const [name, script] of Object.entries(scripts)) {
-        if (seenScripts.has(script) || !(isWanted(name) || isWanted(name.replace(/^(?:pre|post)/, '')))) continue;
+        if (seenScripts.has(script) || !(isWanted(name) || isWanted(name.replace(/^(?:pre|post)/, ''))))
+          continue;
         seenScripts.add(script);
         await readShell(script);
       }
@@ -103,7 +114,9 @@ function simpleCommands(text: string): string[][] {
     .replace(/"?\$\((?:dirname|cd|pwd|git rev-parse)[^\n]*?\)"?\/|"?\$\{[^}\n]*\}"?\//g, (start) =>
       start.split('"').length % 2 === 0 ? '"./' : './',
     );
-  for (const [token, single, double] of plain.matchAll(/'([^']*)'|"((?:\\.|[^"\\])*)"|[;&|()`{}\n]|[^\s;&|()`{}<>'"]+/g)) {
+  for (const [token, single, double] of plain.matchAll(
+    /'([^']*)'|"((?:\\.|[^"\\])*)"|[;&|()`{}\n]|[^\s;&|()`{}<>'"]+/g,
+  )) {
     if (/^[;&|()`{}\n]$/.test(token)) commands.push([]);
     else commands.at(-1)?.push(single ?? double ?? token.replace(/^@/, ''));
     if (double && /\$\(|`/.test(double)) commands.splice(-1, 0, ...simpleCommands(double));
@@ -126,17 +139,32 @@ function scriptsOf(words: readonly string[], paths: readonly string[]): string[]
 
 function modulesNamed(word: string, from: string, paths: readonly string[]): string[] {
   const name = word.startsWith('.') ? posix.join(posix.dirname(from), word) : word;
-  const endings = ['', '.js', '.mjs', '.cjs', '.ts', '.py', '.rb', '/index.js', '/__init__.py', '/__main__.py'];
+  const endings = [
+    '',
+    '.js',
+    '.mjs',
+    '.cjs',
+    '.ts',
+    '.py',
+    '.rb',
+    '/index.js',
+    '/__init__.py',
+    '/__main__.py',
+  ];
   return endings.flatMap((ending) => filesNamed(name + ending, paths));
 }
 
 /** A script may run in any folder, so a name stands for each file whose path ends in it. */
 function filesNamed(word: string, paths: readonly string[]): string[] {
-  const name = posix.normalize(word.replace(/^-[\w-]+=|::.*/g, '').replace(/^\$\w+\//, '')).replace(/^(?:\.\.\/)+/, '');
+  const name = posix
+    .normalize(word.replace(/^-[\w-]+=|::.*/g, '').replace(/^\$\w+\//, ''))
+    .replace(/^(?:\.\.\/)+/, '');
   if (name.includes('*')) {
-    const [start = '', end = ''] = [name.slice(0, name.indexOf('*')), name.slice(name.lastIndexOf('*') + 1)];
+    const [start, end] = [name.slice(0, name.indexOf('*')), name.slice(name.lastIndexOf('*') + 1)];
     // Tests that are found by a pattern may still gain cases, as those that a runner finds by itself may.
-    return start ? paths.filter((path) => path.startsWith(start) && path.endsWith(end) && !isTestFile(path)) : [];
+    return start
+      ? paths.filter((path) => path.startsWith(start) && path.endsWith(end) && !isTestFile(path))
+      : [];
   }
   return paths.filter((path) => path === name || (/[./]/.test(word) && path.endsWith(`/${name}`)));
 }
@@ -146,7 +174,9 @@ async function packageScripts(files: Files): Promise<Record<string, string>[]> {
   const scripts: Record<string, string>[] = [];
   for (const path of manifests.slice(0, MOST_READ)) {
     try {
-      scripts.push(Manifest.parse(JSON.parse((await files.read(path))?.replace(/^\ufeff/, '') ?? '')).scripts);
+      scripts.push(
+        Manifest.parse(JSON.parse((await files.read(path))?.replace(/^\ufeff/, '') ?? '')).scripts,
+      );
     } catch {
       // One that has no scripts, or cannot be read, runs nothing.
     }
