@@ -14,8 +14,6 @@ import { followOrLeave } from './runs.ts';
 const MOST_RESULTS = 200;
 
 interface Diagnosed {
-  /** The item's revision, which is the pipeline's id and attempt. */
-  readonly id: string;
   readonly item: ItemView;
   readonly diagnosis: Diagnosis;
 }
@@ -35,8 +33,7 @@ export function addCiCommands(program: Command, session: Session): void {
     .option('--limit <count>', 'how many', wholeNumber(MOST_RESULTS), 10)
     .action(async (loop: string, { limit }: { limit: number }) => {
       const all = await diagnoses(api, loop, limit);
-      const values = all.map(({ id, item: { reference, title, url }, diagnosis }) => ({
-        id,
+      const values = all.map(({ item: { reference, title, url }, diagnosis }) => ({
         reference,
         title,
         url,
@@ -45,15 +42,15 @@ export function addCiCommands(program: Command, session: Session): void {
       report(values, paragraphs(...all.map(diagnosisText)) || 'There is no diagnosis yet.');
     });
 
-  ci.command('fix <loop> [diagnosis]')
-    .description('hand a diagnosis to the fixer: the newest, or one by its id or reference')
+  ci.command('fix <loop> [pipeline]')
+    .description('hand a diagnosis to the fixer: the newest, or one by its pipeline’s id or its reference')
     .option('--with <loop>', 'which issues loop, when several cover the project')
     .option('--rehearse', 'do the work and write nothing')
     .option('--no-wait', 'answer as soon as the run is queued')
     .action(async (loop: string, name: string | undefined, options: FixOptions) => {
       const all = await diagnoses(api, loop, MOST_RESULTS);
       const { item, diagnosis } =
-        all.find((one) => name === undefined || [one.id, one.item.reference].includes(name)) ??
+        all.find((one) => name === undefined || [one.diagnosis.pipeline, one.item.reference].includes(name)) ??
         fail('not-found', name ? `${loop} has no diagnosis “${name}”.` : `${loop} has no diagnosis yet.`, {
           fix: `See “loopx ci list ${loop}”.`,
         });
@@ -75,17 +72,17 @@ export function addCiCommands(program: Command, session: Session): void {
 async function diagnoses(api: Api, loop: string, limit: number): Promise<Diagnosed[]> {
   return (await api('loop.results', { id: loop, limit })).flatMap((item) => {
     const diagnosis = diagnosisOf(item);
-    return diagnosis ? { id: item.revision, item, diagnosis } : [];
+    return diagnosis ? { item, diagnosis } : [];
   });
 }
 
-function diagnosisText({ id, item, diagnosis: { at, jobs, culprit, fix, evidence } }: Diagnosed): string {
+function diagnosisText({ item, diagnosis: { pipeline, at, jobs, culprit, fix, evidence } }: Diagnosed): string {
   const body = lines(
     item.summary,
     facts({ When: when(at), Jobs: jobs.join(', '), Culprit: culprit?.name, Fix: fix, Pipeline: item.url }),
     ...evidence.map(({ job, line, text }) => section(oneLine(`${job}, line ${line}`), text)),
   );
-  return lines(`${id}  ${oneLine(`${item.reference} ${item.title}`)}`, indent(body));
+  return lines(oneLine(`${pipeline}: ${item.reference} ${item.title}`), indent(body));
 }
 
 function reviewText({ reference, title, url, summary, effects }: ItemView): string {

@@ -54,6 +54,7 @@ export const Diagnosis = z.object({
   at: Instant,
   account: z.string(),
   project: Project,
+  pipeline: z.string(),
   branch: z.string(),
   commit: z.string(),
   /** The names of the jobs that failed. */

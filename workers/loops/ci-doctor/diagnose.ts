@@ -51,6 +51,7 @@ export async function diagnose(patient: Patient): Promise<ItemReport> {
     at,
     account,
     project,
+    pipeline: pipeline.id,
     branch: place.branch,
     commit,
     jobs: names,
