@@ -50,7 +50,9 @@ export function addCiCommands(program: Command, session: Session): void {
     .action(async (loop: string, name: string | undefined, options: FixOptions) => {
       const all = await diagnoses(api, loop, MOST_RESULTS);
       const { item, diagnosis } =
-        all.find((one) => name === undefined || [one.diagnosis.pipeline, one.item.reference].includes(name)) ??
+        all.find(
+          (one) => name === undefined || [one.diagnosis.pipeline, one.item.reference].includes(name),
+        ) ??
         fail('not-found', name ? `${loop} has no diagnosis “${name}”.` : `${loop} has no diagnosis yet.`, {
           fix: `See “loopx ci list ${loop}”.`,
         });
@@ -76,7 +78,10 @@ async function diagnoses(api: Api, loop: string, limit: number): Promise<Diagnos
   });
 }
 
-function diagnosisText({ item, diagnosis: { pipeline, at, jobs, culprit, fix, evidence } }: Diagnosed): string {
+function diagnosisText({
+  item,
+  diagnosis: { pipeline, at, jobs, culprit, fix, evidence },
+}: Diagnosed): string {
   const body = lines(
     item.summary,
     facts({ When: when(at), Jobs: jobs.join(', '), Culprit: culprit?.name, Fix: fix, Pipeline: item.url }),

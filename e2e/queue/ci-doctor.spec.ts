@@ -26,7 +26,11 @@ test('a failed pipeline is diagnosed, and one click has it fixed beside the owne
   const project = await desk.addSample(0);
   const { path, content } = SPLIT_EDITS[0].write;
   const head = await project.push({ branch: 'uneven', files: { [path]: content } });
-  const mine = project.openMergeRequest({ sourceBranch: 'uneven', title: 'Test uneven bills', author: 'owner' });
+  const mine = project.openMergeRequest({
+    sourceBranch: 'uneven',
+    title: 'Test uneven bills',
+    author: 'owner',
+  });
   const log = `${'added a package\n'.repeat(5000)}using ${gitlab.token}\n\u001b[31m${FAILURE} (2.1ms)\u001b[0m\n`;
   mine.runPipeline({ jobs: [{ name: 'unit', log }] });
 
@@ -51,10 +55,18 @@ test('a failed pipeline is diagnosed, and one click has it fixed beside the owne
   await expect(page.getByRole('alert')).toContainText('No “Assigned issues” loop covers team/tally');
   await inspect(page, 'diagnosis');
   await inDarkChinese(desk, 'diagnosis-zh', '交给修复循环');
-  expect((await loopx(scratch, ['ci', 'list', doctor.id])).stdout).toContain(`unit, line 5002\n    ${FAILURE}`);
+  expect((await loopx(scratch, ['ci', 'list', doctor.id])).stdout).toContain(
+    `unit, line 5002\n    ${FAILURE}`,
+  );
 
   const settings = { projects: [{ project: 'team/tally', test: SAMPLE_TEST_COMMAND }] };
-  await app.api('loop.add', { id: 'fixer', kind: 'issues', use: ['gitlab'], schedule: '0 0 29 2 *', settings });
+  await app.api('loop.add', {
+    id: 'fixer',
+    kind: 'issues',
+    use: ['gitlab'],
+    schedule: '0 0 29 2 *',
+    settings,
+  });
   const tried = await loopx(scratch, ['ci', 'fix', doctor.id, 'team/tally!1', '--json']);
   expect(tried.json.items).toMatchObject([{ outcome: 'escalated', effects: [] }]);
   expect(await project.pushes()).toEqual([]);
@@ -65,7 +77,10 @@ test('a failed pipeline is diagnosed, and one click has it fixed beside the owne
   await button(page, 'Hand to the fixer').click();
   await expect(page.getByRole('link', { name: /^Merge request/ })).toBeVisible(WHOLE_RUN);
   const [, fix] = project.mergeRequests;
-  expect(fix).toMatchObject({ sourceBranch: expect.stringMatching(/^loop\/fix-ci-on-uneven-/), targetBranch: 'uneven' });
+  expect(fix).toMatchObject({
+    sourceBranch: expect.stringMatching(/^loop\/fix-ci-on-uneven-/),
+    targetBranch: 'uneven',
+  });
   expect(fix.description).not.toMatch(/Closes/);
   expect((await project.pushes()).map(({ ref }) => ref)).toEqual([`refs/heads/${fix.sourceBranch}`]);
   expect(mine.head).toBe(head);

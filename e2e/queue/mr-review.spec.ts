@@ -2,7 +2,14 @@ import { loopx } from '../harness/index.ts';
 import { button, expect, goTo, inspect, shareDesk, test, WHOLE_RUN } from '../window/desk.ts';
 import { addLoopInWindow, inDarkChinese } from './steps.ts';
 
-const about = (line, code, text) => ({ severity: 'bug', file: 'src/share.js', line, removed: false, code, text });
+const about = (line, code, text) => ({
+  severity: 'bug',
+  file: 'src/share.js',
+  line,
+  removed: false,
+  code,
+  text,
+});
 const answer = {
   summary: 'It renames the module and adds a discount.',
   findings: [
@@ -19,7 +26,11 @@ test('a review is drafted, edited in Review, and left where only the owner sees 
   const old = await project.git('show', 'main:src/split.js');
   const renamed = `${answer.findings[0].code}\n${answer.findings[1].code}\n${old}\n`;
   await project.push({ branch: 'discount', files: { 'src/split.js': null, 'src/share.js': renamed } });
-  const request = project.openMergeRequest({ sourceBranch: 'discount', title: 'Draft: Add a discount', reviewers: ['owner'] });
+  const request = project.openMergeRequest({
+    sourceBranch: 'discount',
+    title: 'Draft: Add a discount',
+    reviewers: ['owner'],
+  });
 
   await addLoopInWindow(desk, 'Merge request reviews', async (form) => {
     await form.getByText('Review merge requests that are marked as drafts').click();

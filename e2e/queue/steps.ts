@@ -2,7 +2,12 @@ import { button, expect, goTo, inspect } from '../window/desk.ts';
 
 /** Connects the GitLab stand-in, and adds a loop of this kind through its form. */
 export async function addLoopInWindow({ app, page, gitlab }, name, fill) {
-  await app.api('account.add', { id: 'gitlab', type: 'gitlab', settings: { url: gitlab.url }, secret: gitlab.token });
+  await app.api('account.add', {
+    id: 'gitlab',
+    type: 'gitlab',
+    settings: { url: gitlab.url },
+    secret: gitlab.token,
+  });
   await goTo(page, 'Loops');
   await button(page, new RegExp(`^${name}`)).click();
   const form = page.getByRole('dialog', { name });

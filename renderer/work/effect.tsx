@@ -54,8 +54,8 @@ function describeEffect({ effect, account }: EffectView): { icon: LucideIcon; la
   }
 }
 
-/** Mail is never sent, so no word about it may say that it was or will be. */
-const MAIL_WORDS: Partial<Record<EffectStatus, string>> = {
+/** Mail and reviews are never sent, so no word about them may say that they were or will be. */
+const UNSENT_WORDS: Partial<Record<EffectStatus, string>> = {
   held: phrase('Not written yet'),
   started: phrase('Writing'),
   done: phrase('Written'),
@@ -63,7 +63,7 @@ const MAIL_WORDS: Partial<Record<EffectStatus, string>> = {
 
 function stateOf({ effect, status, result }: EffectView): State {
   if (result?.skipped) return { tone: 'skipped', word: phrase('Skipped') };
-  const word = effect.kind.startsWith('mail.') && MAIL_WORDS[status];
+  const word = (effect.kind.startsWith('mail.') || effect.kind === 'review.draft') && UNSENT_WORDS[status];
   return word ? { ...EFFECTS[status], word } : EFFECTS[status];
 }
 

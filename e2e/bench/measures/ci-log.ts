@@ -6,7 +6,8 @@ import type { Figure, Measure } from '../measure.ts';
 const MEGABYTES = 200;
 const FAILURE = 'error: the linker ran out of symbols';
 const SHAPES = {
-  'ordinary lines': '2026-01-05T10:00:00.1234567Z \u001b[32mCompiling\u001b[0m some-package v1.2.3 (/builds/app)\n',
+  'ordinary lines':
+    '2026-01-05T10:00:00.1234567Z \u001b[32mCompiling\u001b[0m some-package v1.2.3 (/builds/app)\n',
   'one endless line': 'word ',
 };
 
@@ -19,8 +20,17 @@ export const measure: Measure = async () => {
     scratch.defer(() => Promise.all([gitlab.stop(), model.close()]));
     const project = await gitlab.addProject('team/app');
     const app = await launchApp(scratch, { hidden: true });
-    await app.api('agent.set', { name: 'claude', path: model.agentPath('claude'), env: model.agentEnv('claude') });
-    await app.api('account.add', { id: 'code', type: 'gitlab', settings: { url: gitlab.url }, secret: gitlab.token });
+    await app.api('agent.set', {
+      name: 'claude',
+      path: model.agentPath('claude'),
+      env: model.agentEnv('claude'),
+    });
+    await app.api('account.add', {
+      id: 'code',
+      type: 'gitlab',
+      settings: { url: gitlab.url },
+      secret: gitlab.token,
+    });
     await app.api('loop.add', { id: 'ci', kind: 'ci-doctor', use: ['code'], schedule: '0 0 29 2 *' });
 
     project.runPipeline({ jobs: [{ name: 'small', log: FAILURE }] });

@@ -5,7 +5,12 @@ import { loopOnGitLab } from './testing/code-host.ts';
 vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 
 const failing = (took, name = 'adds') => ({
-  jobs: [{ name: 'test', log: `$ npm test\n\u001b[31mFAIL\u001b[0m test/sum.test.js ${name} (${took} ms)\nExpected 3\n` }],
+  jobs: [
+    {
+      name: 'test',
+      log: `$ npm test\n\u001b[31mFAIL\u001b[0m test/sum.test.js ${name} (${took} ms)\nExpected 3\n`,
+    },
+  ],
 });
 const ANSWER = {
   category: 'test',
@@ -50,7 +55,11 @@ test('only quotations that are in the log, and a culprit that was offered, are k
   const scene = await clinic();
   const change = await openChange(scene.project, 'mine');
   change.runPipeline(failing(5));
-  scene.answer = { ...ANSWER, culprit: 'src/sum.js', quotes: ['made up, and in no log', 'js', 'adds (5 ms)\nExpected 3'] };
+  scene.answer = {
+    ...ANSWER,
+    culprit: 'src/sum.js',
+    quotes: ['made up, and in no log', 'js', 'adds (5 ms)\nExpected 3'],
+  };
   const run = await scene.run();
   expect(run.items[0].detail).toMatchObject({
     culprit: { kind: 'file', name: 'src/sum.js' },
@@ -77,7 +86,10 @@ test('a repeat costs no model call, quotes the new log, and has its culprit chec
   const pipeline = scene.project.runPipeline(failing(812));
   const [again] = (await scene.run()).items;
   expect(scene.asked).toEqual([]);
-  expect(again.detail).toMatchObject({ repeat: { times: 2 }, evidence: [{ text: expect.stringContaining('812 ms') }] });
+  expect(again.detail).toMatchObject({
+    repeat: { times: 2 },
+    evidence: [{ text: expect.stringContaining('812 ms') }],
+  });
   expect(again.detail.culprit).toBeUndefined();
 
   await scene.run({ url: pipeline.url });
@@ -95,7 +107,10 @@ test('the commits since the branch was last green are the suspects', async () =>
   await scene.project.push({ message: 'Mend a typo' });
   scene.project.runPipeline(failing(5));
   scene.answer = { ...ANSWER, culprit: guilty.slice(0, 8) };
-  expect((await scene.run()).items[0].detail.culprit).toMatchObject({ kind: 'commit', name: guilty.slice(0, 12) });
+  expect((await scene.run()).items[0].detail.culprit).toMatchObject({
+    kind: 'commit',
+    name: guilty.slice(0, 12),
+  });
 });
 
 test('a pipeline with no log costs no model call, and a project that is not found is named', async () => {
@@ -126,6 +141,9 @@ test('a diagnosis goes only to an issues loop that covers its project', async ()
   expect(twin.id).toBe(run.id);
   await app.api('run.wait', run);
   await app.api('run.wait', await app.api('run.retry', run));
-  const job = { loop: { id: 'fixer' }, request: { target: 'main', text: expect.stringContaining('Expected 3') } };
+  const job = {
+    loop: { id: 'fixer' },
+    request: { target: 'main', text: expect.stringContaining('Expected 3') },
+  };
   expect(jobs).toMatchObject([job, job]);
 });

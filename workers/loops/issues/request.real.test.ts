@@ -1,15 +1,37 @@
 import { expect, test } from 'vitest';
-import { AUTHOR, commitFiles, FIX, git, problemOf, RUN_TESTS, scratchProject, write } from '../../workspace/testing/project.ts';
+import {
+  AUTHOR,
+  commitFiles,
+  FIX,
+  git,
+  problemOf,
+  RUN_TESTS,
+  scratchProject,
+  write,
+} from '../../workspace/testing/project.ts';
 import { IssuesSettings } from './manifest.ts';
 import { requestLead } from './request.ts';
 
-const BLANK = { language: 'en', summary: 'Short.', title: 'Add', cause: '', change: '', reply: '', lesson: '' };
+const BLANK = {
+  language: 'en',
+  summary: 'Short.',
+  title: 'Add',
+  cause: '',
+  change: '',
+  reply: '',
+  lesson: '',
+};
 
 /** Real git, sandbox and checks. The code host, the agents and main's memory are stand-ins. */
 function fixer(project = {}) {
   const { context, origin } = scratchProject();
   const host = {
-    project: async () => ({ id: '1', path: 'team/app', url: 'https://code.example/team/app', defaultBranch: 'main' }),
+    project: async () => ({
+      id: '1',
+      path: 'team/app',
+      url: 'https://code.example/team/app',
+      defaultBranch: 'main',
+    }),
     images: async () => ({ images: [], skipped: [] }),
     remote: async () => ({ url: origin }),
     changeFrom: async () => undefined,
@@ -18,13 +40,25 @@ function fixer(project = {}) {
   const turn = {
     agent: 'claude',
     loop: { use: ['code'] },
-    job: { ...context, grant: { accounts: [{ id: 'code', type: 'gitlab' }] }, host: async () => [], capability: async () => host },
+    job: {
+      ...context,
+      grant: { accounts: [{ id: 'code', type: 'gitlab' }] },
+      host: async () => [],
+      capability: async () => host,
+    },
     recall: async () => undefined,
     remember: async () => {},
   };
   const settings = IssuesSettings.parse({ projects: [{ project: 'team/app', test: RUN_TESTS, ...project }] });
   async function work(more, { files = {}, ...answer } = {}) {
-    const request = { key: 'k', project: { path: 'team/app' }, title: '7 sums', text: '', origin: { reference: 'chat' }, ...more };
+    const request = {
+      key: 'k',
+      project: { path: 'team/app' },
+      title: '7 sums',
+      text: '',
+      origin: { reference: 'chat' },
+      ...more,
+    };
     const task = await (await requestLead(turn, settings, request)).open();
     return task.work({
       record() {},

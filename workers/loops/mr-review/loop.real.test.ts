@@ -20,10 +20,19 @@ async function asked(loop = {}) {
   const scene = await loopOnGitLab('mr-review', { files: { 'sum.js': SUM }, ...loop });
   const push = (files) => scene.project.push({ branch: 'work', files });
   await push({ 'sum.js': null, 'total.js': WRONG });
-  const request = scene.project.openMergeRequest({ sourceBranch: 'work', title: 'Rename', reviewers: ['owner'] });
+  const request = scene.project.openMergeRequest({
+    sourceBranch: 'work',
+    title: 'Rename',
+    reviewers: ['owner'],
+  });
   const finds = (...findings) => void (scene.answer = { summary: 'It renames a file.', findings });
   finds(finding('Five has become fifty-five.'));
-  return Object.assign(scene, { request, push, finds, bodies: () => request.drafts.map(({ body }) => body).join('\n') });
+  return Object.assign(scene, {
+    request,
+    push,
+    finds,
+    bodies: () => request.drafts.map(({ body }) => body).join('\n'),
+  });
 }
 
 test('a review is left as drafts, once for each head, and nothing is published or touched', async () => {
@@ -40,11 +49,15 @@ test('a review is left as drafts, once for each head, and nothing is published o
     { path: 'total.js', oldPath: 'sum.js', line: 5 },
     { path: 'total.js', oldPath: 'sum.js', oldLine: 5 },
   ]);
-  expect(scene.bodies()).toMatch(/It renames a file\.\n\n\*\*Bug\*\* · `total.js`\n\nThis one is outside the diff/);
+  expect(scene.bodies()).toMatch(
+    /It renames a file\.\n\n\*\*Bug\*\* · `total.js`\n\nThis one is outside the diff/,
+  );
   expect(request.drafts[0]).toEqual(own);
   expect([request.comments, request.approved]).toEqual([[], false]);
   const writes = gitlab.requests.filter(({ method }) => method !== 'GET');
-  expect(new Set(writes.map(({ method, path }) => `${method} ${path.split('/').at(-1)}`))).toEqual(new Set(['POST draft_notes']));
+  expect(new Set(writes.map(({ method, path }) => `${method} ${path.split('/').at(-1)}`))).toEqual(
+    new Set(['POST draft_notes']),
+  );
 
   expect((await scene.run()).items).toEqual([]);
   await scene.app.addLoop({ id: 'twin', kind: 'mr-review', notify: [] });
@@ -63,7 +76,10 @@ test('a later head repeats no note, even in other words and on a line that has m
   const before = scene.request.drafts.length;
 
   await scene.push({ 'total.js': `// Totals\n${WRONG}` });
-  const repeats = [finding('Surely this should be 5?', { line: 6 }), finding('This file needs a licence header', { line: 0, code: '' })];
+  const repeats = [
+    finding('Surely this should be 5?', { line: 6 }),
+    finding('This file needs a licence header', { line: 0, code: '' }),
+  ];
   scene.finds(...repeats);
   expect((await scene.run()).items).toMatchObject([{ outcome: 'quiet' }]);
   expect(scene.request.drafts).toHaveLength(before);
@@ -96,7 +112,10 @@ test('a held review can be edited, and is dropped if its change is pushed to', a
   expect(await api('review.approve', stale)).toMatchObject({ status: 'stale' });
   expect(scene.request.drafts).toEqual([]);
 
-  scene.finds(finding('Why more?', { file: 'note.txt', line: 1, code: 'More.' }), finding('Five has become fifty-five.'));
+  scene.finds(
+    finding('Why more?', { file: 'note.txt', line: 1, code: 'More.' }),
+    finding('Five has become fifty-five.'),
+  );
   await scene.run();
   const [{ id, effects }] = await api('review.list', {});
   const edit = (words) => api('review.edit', { id, key: effects[0].key, ...words });
@@ -104,7 +123,10 @@ test('a held review can be edited, and is dropped if its change is pushed to', a
   await edit({ note: 2, body: '/merge now' });
   await edit({ note: 1, remove: true });
   const [{ effect }] = (await edit({ body: 'In my words.' })).effects;
-  expect(effect).toMatchObject({ body: 'In my words.', notes: [{ position: { line: 5 }, body: '`/merge` now' }] });
+  expect(effect).toMatchObject({
+    body: 'In my words.',
+    notes: [{ position: { line: 5 }, body: '`/merge` now' }],
+  });
   await api('review.approve', { id });
   expect(scene.request.drafts).toHaveLength(2);
 });

@@ -44,6 +44,6 @@ export const mrReview: LoopManifest<typeof MrReviewSettings> = {
   mode: 'sealed',
   effects: ['review.draft'],
   polls: true,
-  defaultSchedule: '30 * * * *',
+  defaultSchedule: '0 * * * *',
   settings: MrReviewSettings,
 };

@@ -8,11 +8,15 @@ const file = (path, patch, more = {}) => ({ path, oldPath: path, status: 'modifi
 const read = (...files) => readDiff({ files, isCut: false }, []);
 const added = (count) => `@@ -0,0 +1,${count} @@\n${`+${'x'.repeat(90)}\n`.repeat(count)}`;
 
-test('every position names the line that it stands for, in both files', () => {
-  const text = fc.array(fc.constantFrom('a', 'b', '', '-- x', '++ y', '@@ -1 +1 @@', '\\ z'), { maxLength: 40 });
-  fc.assert(
-    fc.property(text, text, (before, after) => {
-      const { hunks } = structuredPatch('a', 'a', before.join('\n'), after.join('\n'), '', '', { context: 1 });
+test('every position names the line that it stands for, in both files', async () => {
+  const text = fc.array(fc.constantFrom('a', 'b', '', '-- x', '++ y', '@@ -1 +1 @@', '\\ z'), {
+    maxLength: 40,
+  });
+  await fc.assert(
+    fc.asyncProperty(text, text, async (before, after) => {
+      const { hunks } = structuredPatch('a', 'a', before.join('\n'), after.join('\n'), '', '', {
+        context: 1,
+      });
       const rows = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
         `@@ -${oldLines ? oldStart : oldStart - 1},${oldLines} +${newLines ? newStart : newStart - 1},${newLines} @@`,
         ...lines,
@@ -47,8 +51,18 @@ test.each([
 });
 
 test('a long diff is cut, and each file that it costs is named', () => {
-  const reading = read(...['a', 'b', 'c', 'd', 'e'].map((path) => file(path, added(2000))), file('torn', '@@ -1,9 +1,9 @@\n?'));
-  expect(reading.unread.map(({ why }) => why)).toEqual(['partly', 'partly', 'partly', 'partly', 'too-long', 'withheld']);
+  const reading = read(
+    ...['a', 'b', 'c', 'd', 'e'].map((path) => file(path, added(2000))),
+    file('torn', '@@ -1,9 +1,9 @@\n?'),
+  );
+  expect(reading.unread.map(({ why }) => why)).toEqual([
+    'partly',
+    'partly',
+    'partly',
+    'partly',
+    'too-long',
+    'withheld',
+  ]);
   expect(reading.text.length).toBeLessThan(241_000);
   expect(isCutShort(reading)).toBe(true);
   expect(isCutShort(read(file('moved', '')))).toBe(false);

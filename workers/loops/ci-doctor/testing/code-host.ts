@@ -33,7 +33,12 @@ export async function loopOnGitLab(kind, { files = { 'README.md': '# App\n' }, .
   app.world.jobs.run = (input, worker) => runLoop(jobOf(worker), input);
   app.world.jobs['effects.perform'] = (input, worker) => performEffects(jobOf(worker), input);
 
-  await app.api('account.add', { id: 'code', type: 'gitlab', settings: { url: gitlab.url }, secret: gitlab.token });
+  await app.api('account.add', {
+    id: 'code',
+    type: 'gitlab',
+    settings: { url: gitlab.url },
+    secret: gitlab.token,
+  });
   await app.api('loop.add', { id: kind, kind, use: ['code'], schedule: '0 0 29 2 *', ...loop });
   return scene;
 }
