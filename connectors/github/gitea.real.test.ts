@@ -20,7 +20,6 @@ async function setUp(name) {
 
 test('assigned issues are read over pages without pull requests, commented on and labelled', async () => {
   const { repository, project, issues, writer, test: testAccount } = await setUp('issues');
-  expect(await testAccount()).toMatchObject({ identity: '@owner', missing: [] });
   const add = (title, assignee = 'owner') =>
     repository.api('POST', '/issues', { title, assignees: [assignee] }, 'teammate');
   for (const title of ['一', 'Two', 'Three', 'Four']) await add(title);
@@ -56,6 +55,7 @@ test('assigned issues are read over pages without pull requests, commented on an
   expect(await writer.perform(label, 'key2')).toEqual(await writer.lookUp(label, 'key2'));
   expect(await issues.issue(ref)).toMatchObject({ open: true, labels: [label.label] });
 
+  expect(await testAccount()).toMatchObject({ identity: '@owner', missing: [] });
   const stranger = await openAccount('github', gitea.settings, 'made-up');
   expect(await problemOf(stranger.test())).toMatchObject({ kind: 'signed-out' });
 });

@@ -15,7 +15,7 @@ const NOBODY = 65_534;
 
 export type Gitea = Awaited<ReturnType<typeof startGitea>>;
 
-/** A real Gitea on a free loopback port. Its API follows GitHub's in part, and its one user is `owner`. */
+/** A real Gitea on a free loopback port. Its API follows GitHub's in part, and its first user is `owner`. */
 export async function startGitea() {
   const folder = await mkdtemp('/tmp/loopx-gitea-');
   const port = await freePort();
@@ -51,13 +51,7 @@ export async function startGitea() {
   }
 
   async function start(): Promise<string> {
-    await waitFor('Gitea to start', () => {
-      if (server.exitCode !== null) throw new Error('Gitea ended as it started.');
-      return fetch(`${url}/api/healthz`).then(
-        ({ ok }) => ok,
-        () => false,
-      );
-    });
+    await waitFor('Gitea to start', async () => (await fetch(`${url}/api/healthz`)).ok);
     const owner = ['--admin', '--username', 'owner', '--password', password, '--email', 'owner@example.com'];
     await run(program, ['admin', 'user', 'create', ...config, ...owner], options);
     return (await api('POST', '/users/owner/tokens', { name: 'Loop X', scopes: ['all'] })).sha1;
@@ -90,12 +84,9 @@ export async function startGitea() {
       const remote = `http://owner:${password}@127.0.0.1:${port}/${path}.git`;
       const mirror = join(await mkdtemp(join(folder, 'mirror-')), 'bare.git');
       await git(folder, ['init', '--bare', '--initial-branch=main', mirror]);
-      const inMirror = async (...args: string[]): Promise<string> => {
-        await git(mirror, ['fetch', '--quiet', remote, '+refs/heads/*:refs/heads/*']);
-        return git(mirror, args);
-      };
+      const update = () => git(mirror, ['fetch', '--quiet', remote, '+refs/heads/*:refs/heads/*']);
       async function push({ branch = 'main', message = 'Update files', ...change }): Promise<string> {
-        await inMirror('version');
+        await update();
         const commit = await changeBranch(mirror, branch, async (clone) => {
           await writeContents(clone, change);
           await git(clone, ['add', '--all']);
@@ -103,12 +94,8 @@ export async function startGitea() {
         });
         await git(mirror, ['push', '--quiet', remote, branch]);
         // Gitea takes note of a push in the background.
-        await waitFor(`Gitea to see ${branch}`, () =>
-          api('GET', `/repos/${path}/branches/${branch}`).then(
-            (found) => found.commit.id === commit,
-            () => false,
-          ),
-        );
+        const seen = () => api('GET', `/repos/${path}/branches/${branch}`);
+        await waitFor(`Gitea to see ${branch}`, async () => (await seen()).commit.id === commit);
         return commit;
       }
       await push(contents);
@@ -117,7 +104,7 @@ export async function startGitea() {
         path,
         push,
         /** Runs git on what the server holds now. */
-        git: inMirror,
+        git: (...args: string[]) => update().then(() => git(mirror, args)),
         api: (method: string, below: string, body?: object, as?: string) =>
           api(method, `/repos/${path}${below}`, body, as),
       };
