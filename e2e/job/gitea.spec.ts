@@ -14,13 +14,26 @@ const test = base.extend({
   },
 });
 
-test('a github account turns an assigned issue into a pull request on a real Gitea', async ({ stage, gitea }) => {
+test('a github account turns an assigned issue into a pull request on a real Gitea', async ({
+  stage,
+  gitea,
+}) => {
   const repository = await gitea.addRepository('tally', { folder: SAMPLE_FOLDER });
-  const [heading, ...body] = (await readFile(join(SAMPLE_FOLDER, '.loop/issues/1-lost-cents.md'), 'utf8')).split('\n');
+  const [heading, ...body] = (
+    await readFile(join(SAMPLE_FOLDER, '.loop/issues/1-lost-cents.md'), 'utf8')
+  ).split('\n');
   const title = heading.replace('# ', '');
   await repository.api('POST', '/issues', { title, body: body.join('\n'), assignees: ['owner'] });
   const account = `${stage.id}-hub`;
-  const adding = ['account', 'add', 'github', account, '--set', `url=${gitea.settings.url}`, '--secret-stdin'];
+  const adding = [
+    'account',
+    'add',
+    'github',
+    account,
+    '--set',
+    `url=${gitea.settings.url}`,
+    '--secret-stdin',
+  ];
   const added = await loopx(stage.scratch, adding, { input: gitea.token });
   expect(added.status, added.stderr).toBe(0);
   await stage.addLoop({ use: [account], project: { project: repository.path } });
@@ -30,7 +43,11 @@ test('a github account turns an assigned issue into a pull request on a real Git
   const { commit } = run.items[0].evidence;
   const pulls = await repository.api('GET', '/pulls');
   expect(pulls).toMatchObject([
-    { head: { ref: 'loop/1-splitting-a-bill-loses-cents', sha: commit }, base: { ref: 'main' }, merged: false },
+    {
+      head: { ref: 'loop/1-splitting-a-bill-loses-cents', sha: commit },
+      base: { ref: 'main' },
+      merged: false,
+    },
   ]);
   expect(pulls[0].body).toMatch(/### Evidence[^]*Closes #1/);
   expect(await repository.git('show', `${commit}:src/split.js`)).toContain('const odd = cents % people;');
@@ -45,9 +62,12 @@ test('a github account turns an assigned issue into a pull request on a real Git
   });
 
   await test.step('a person’s merge closes the issue and frees the worktree', async () => {
-    const mine = async () => (await stage.call('worktrees.tidy', {})).filter((each) => each.account === account);
+    const mine = async () =>
+      (await stage.call('worktrees.tidy', {})).filter((each) => each.account === account);
     expect(await mine()).toMatchObject([{ state: 'open' }]);
-    await waitFor('the merge', () => repository.api('POST', '/pulls/2/merge', { Do: 'squash' }).then(() => true));
+    await waitFor('the merge', () =>
+      repository.api('POST', '/pulls/2/merge', { Do: 'squash' }).then(() => true),
+    );
     expect(await repository.api('GET', '/issues/1')).toMatchObject({ state: 'closed' });
     expect(await mine()).toEqual([]);
   });
