@@ -1,15 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { problemOf } from '../open.ts';
-import {
-  expectRefusedWithoutGrant,
-  testsWith,
-  type FallibleWorld,
-  type Limits,
-  type WritableWorld,
-} from './world.ts';
-
-/** A workspace that files digests as pages can be tested by reading, and leaves no page behind. */
-export type NotifyFeature = 'test message';
+import { expectRefusedWithoutGrant, type FallibleWorld, type WritableWorld } from './world.ts';
 
 /** A channel that nothing has been sent to. */
 export interface NotifyWorld extends WritableWorld, FallibleWorld {
@@ -31,13 +22,7 @@ const message = (text) => ({
 });
 
 /** What every channel promises. */
-export function describeNotify(
-  type: string,
-  start: () => Promise<NotifyWorld>,
-  limits: Limits<NotifyFeature> = {},
-): void {
-  const given = testsWith(limits);
-
+export function describeNotify(type: string, start: () => Promise<NotifyWorld>): void {
   async function setUp() {
     const world = await start();
     const connection = await world.open(['message.send']);
@@ -45,7 +30,7 @@ export function describeNotify(
   }
 
   describe(`notify on ${type}`, () => {
-    given('test message')('Test sends a real message', async () => {
+    test('Test sends a real message', async () => {
       const { world, connection } = await setUp();
       await connection.test();
       expect(world.received()).toMatchObject([{ text: expect.stringContaining('Loop X is connected') }]);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { json, type Exchange, type Reply } from '../loopback.ts';
-import { dispatch, notFound, type Call, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { dispatch, notFound, type Call, type ProjectCall } from './call.ts';
 import { issueRoutes, listIssues } from './issue-routes.ts';
 import { listMergeRequests, mergeRequestRoutes } from './merge-request-routes.ts';
 import { pipelineRoutes } from './pipeline-routes.ts';

@@ -1,4 +1,5 @@
 import { json, type Reply } from '../loopback.ts';
+import { route, type Routes } from '../routes.ts';
 import type { MergeRequest } from './merge-request.ts';
 import type { Project } from './project.ts';
 import type { AccessToken, Site } from './site.ts';
@@ -18,21 +19,12 @@ export interface ProjectCall extends Call {
   readonly project: Project;
 }
 
-/** Handlers by method and path, such as `GET /issues/:id`. Each `:name` is passed as an argument. */
-export type Routes<Context> = Readonly<
-  Record<string, (context: Context, ...segments: string[]) => Reply | Promise<Reply>>
->;
-
 export function dispatch<Context>(
   routes: Routes<Context>,
   request: string,
   context: Context,
 ): Reply | Promise<Reply> {
-  for (const [route, handle] of Object.entries(routes)) {
-    const found = new RegExp(`^${route.replace(/:\w+/g, '([^/]+)')}$`).exec(request);
-    if (found) return handle(context, ...found.slice(1).map(decodeURIComponent));
-  }
-  return json(404, { error: '404 Not Found' });
+  return route(routes, request, context) ?? json(404, { error: '404 Not Found' });
 }
 
 export function onMergeRequest(

@@ -1,5 +1,6 @@
 import { json, type Reply } from '../loopback.ts';
-import { notFound, type Call, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { notFound, type Call, type ProjectCall } from './call.ts';
 import type { Issue, Note } from './issue.ts';
 import type { MergeRequest } from './merge-request.ts';
 import { issuesClosedBy, issuesMentionedIn, mentionsIn, takeQuickActions, type QuickAction } from './text.ts';

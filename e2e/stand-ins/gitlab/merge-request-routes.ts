@@ -1,5 +1,6 @@
 import { json, type Reply } from '../loopback.ts';
-import { onMergeRequest, type Call, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { onMergeRequest, type Call, type ProjectCall } from './call.ts';
 import { fileDiffs, hasConflicts } from './diffs.ts';
 import type { MergeRequest } from './merge-request.ts';
 import { pipelineView } from './pipeline-routes.ts';

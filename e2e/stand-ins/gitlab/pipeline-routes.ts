@@ -1,5 +1,6 @@
 import { json, type Reply } from '../loopback.ts';
-import { notFound, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { notFound, type ProjectCall } from './call.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import { page } from './views.ts';
 

@@ -1,5 +1,6 @@
 import { json } from '../loopback.ts';
-import { notFound, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { notFound, type ProjectCall } from './call.ts';
 import type { Project } from './project.ts';
 import { mergeRequestView, page } from './views.ts';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { json, type Reply } from '../loopback.ts';
-import { notFound, onMergeRequest, type ProjectCall, type Routes } from './call.ts';
+import type { Routes } from '../routes.ts';
+import { notFound, onMergeRequest, type ProjectCall } from './call.ts';
 import { fileDiffs } from './diffs.ts';
 import type { Discussion, Draft, MergeRequest } from './merge-request.ts';
 import { runQuickActions } from './merge-request-routes.ts';
