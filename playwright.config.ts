@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
+import { HAS_OWN_DISPLAYS } from './e2e/harness/displays.ts';
 import { LEFT_OUT } from './scripts/linux-only.ts';
 
 export default defineConfig({
@@ -6,8 +8,8 @@ export default defineConfig({
   testMatch: '**/*.spec.ts',
   testIgnore: [...LEFT_OUT],
   outputDir: 'test-results/journeys',
-  // Each journey starts a whole app, and they share one display and its keyboard focus.
-  workers: 1,
+  globalSetup: './e2e/harness/displays.ts',
+  workers: HAS_OWN_DISPLAYS ? Math.min(availableParallelism(), 4) : 1,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -44,12 +44,10 @@ function runVitest(): Tally {
 
 function runJourneys(): Tally {
   const report = join(reports, 'playwright.json');
-  const needsDisplay = process.platform === 'linux' && !process.env.DISPLAY;
-  const display = needsDisplay ? ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24'] : [];
   const byName = values.name ? ['--grep', values.name] : [];
   return runTests(
     report,
-    [...display, 'playwright', 'test', '--pass-with-no-tests', '--reporter=list,json', ...byName, ...paths],
+    ['playwright', 'test', '--pass-with-no-tests', '--reporter=list,json', ...byName, ...paths],
     { PLAYWRIGHT_JSON_OUTPUT_FILE: report },
   );
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { ownDisplay } from './displays.ts';
 
 /** The checkout, which is also the app's folder. */
 export const ROOT = resolve(import.meta.dirname, '..', '..');
@@ -8,7 +9,8 @@ export const WITH_PROBE = ['-r', resolve(import.meta.dirname, 'probe.cjs')];
 
 /** The few variables that name this machine's display. Empty on a Mac, and where there is none. */
 export function displayVariables(): Record<string, string> {
-  return inherited('DISPLAY', 'XAUTHORITY');
+  const own = ownDisplay();
+  return own ? { DISPLAY: own } : inherited('DISPLAY', 'XAUTHORITY');
 }
 
 /** What Chromium needs to start with this environment, as this user. */
