@@ -10,7 +10,10 @@ import { googleCalendar } from './google-calendar/manifest.ts';
 import { googleChat } from './google-chat/manifest.ts';
 import { ics } from './ics/manifest.ts';
 import { imap } from './imap/manifest.ts';
+import { jira } from './jira/manifest.ts';
+import { linear } from './linear/manifest.ts';
 import { local } from './local/manifest.ts';
+import { notion } from './notion/manifest.ts';
 import { outlookCalendar } from './outlook-calendar/manifest.ts';
 import { outlook } from './outlook/manifest.ts';
 import { registry } from './registry/manifest.ts';
@@ -28,7 +31,10 @@ import { wecom } from './wecom/manifest.ts';
 export const CONNECTORS: readonly ConnectorManifest[] = [
   gitlab,
   github,
+  jira,
+  linear,
   local,
+  notion,
   slackWebhook,
   registry,
   gmail,

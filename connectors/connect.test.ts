@@ -8,6 +8,7 @@ const EXAMPLES = {
   path: '/nowhere',
   url: 'https://service.invalid',
   chatId: '1',
+  email: 'owner@example.com',
   address: 'owner@icloud.com',
   urls: ['https://service.invalid/feed'],
 };

@@ -1,5 +1,6 @@
 import type { Change, CodeHost } from '../../core/capabilities/code.ts';
 import type { Issue } from '../../core/capabilities/issues.ts';
+import { cites } from '../hosting.ts';
 import { chooseProxy, privateAuthorities, type Network } from '../http/network.ts';
 import { changeNamedBy, issueNamedBy } from './addresses.ts';
 import { readChange } from './changes.ts';
@@ -41,6 +42,19 @@ export function codeHost(session: Session, network: Network): CodeHost {
       }
       const { id } = await me();
       return closing.map((request) => toChange(request, id));
+    },
+
+    async changesCiting(projectId, reference) {
+      const call = api.MergeRequests.all({
+        projectId,
+        state: 'opened',
+        scope: 'all',
+        search: reference,
+        perPage: PAGE_SIZE,
+      });
+      const requests = await read(MergeRequestReply.array(), call);
+      const { id } = await me();
+      return requests.filter(({ title }) => cites(title, reference)).map((request) => toChange(request, id));
     },
 
     async changeFrom(project, branch) {

@@ -32,6 +32,9 @@ import gitlab from 'simple-icons/icons/gitlab.svg?raw';
 import gmail from 'simple-icons/icons/gmail.svg?raw';
 import googleCalendar from 'simple-icons/icons/googlecalendar.svg?raw';
 import googleChat from 'simple-icons/icons/googlechat.svg?raw';
+import jira from 'simple-icons/icons/jira.svg?raw';
+import linear from 'simple-icons/icons/linear.svg?raw';
+import notion from 'simple-icons/icons/notion.svg?raw';
 import npm from 'simple-icons/icons/npm.svg?raw';
 import rss from 'simple-icons/icons/rss.svg?raw';
 import searxng from 'simple-icons/icons/searxng.svg?raw';
@@ -49,6 +52,9 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
   telegram: { svg: telegram, color: '#26a5e4' },
   wecom: { svg: wechat, color: '#2f7bf6' },
   gitlab: { svg: gitlab, color: '#fc6d26' },
+  jira: { svg: jira, color: '#2684ff' },
+  linear: { svg: linear, color: '#5e6ad2' },
+  notion: { svg: notion, color: 'currentColor' },
   local: { svg: git, color: '#f05032' },
   registry: { svg: npm, color: '#cb3837' },
 };

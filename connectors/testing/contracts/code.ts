@@ -97,6 +97,15 @@ export function describeCode(
       },
     );
 
+    given('change requests')('lists the open changes whose title cites a ticket', async () => {
+      const { world, code, project } = await setUp();
+      await propose(world, 'theirs', { title: '[ENG-7] Round totals' });
+      await propose(world, 'other', { title: 'ENG-70: Add tips', description: 'After ENG-7.' });
+      expect(await code.changesCiting(project, 'ENG-7')).toMatchObject([
+        { branch: 'theirs', origin: 'person' },
+      ]);
+    });
+
     given('change requests')(
       'lists the changes that set out to resolve an issue, not those that only mention it',
       async () => {

@@ -236,9 +236,10 @@ export function describeIssues(
     });
 
     given('comments', 'internal comments')('never makes an internal answer public', async () => {
-      const { issues, writer, ref } = await setUp();
+      const { issues, writer, ref, say } = await setUp();
+      await say('teammate', 'For us only.', true);
       await writer.perform(comment(ref, { internal: true }), 'key1');
-      expect(await issues.comments(ref)).toMatchObject([{ internal: true, origin: 'loopx' }]);
+      expect((await issues.comments(ref)).at(-1)).toMatchObject({ internal: true, origin: 'loopx' });
     });
 
     given('uploads')('fetches an image that was uploaded to the service', async () => {

@@ -1,11 +1,13 @@
 import { serveOnLoopback, type Reply } from '../loopback.ts';
+import { startNotion } from '../notion.ts';
 import type { Seen } from './reading.ts';
 import { HOOK, KEYWORD, SERVICES, SIGNING_KEY } from './services.ts';
 
-export const CHANNEL_TYPES = Object.keys(SERVICES);
+export const CHANNEL_TYPES = [...Object.keys(SERVICES), 'notion'];
 
 /** A stand-in for one chat service's incoming webhook, with signing and a keyword on where it has them. */
 export async function startChannel(type: string) {
+  if (type === 'notion') return startNotion();
   const service = SERVICES[type];
   const messages: Seen[] = [];
   const next: (Reply | undefined)[] = [];
