@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { diagnosisOf, handOver } from '../../../core/loops/ci-doctor.ts';
-import { loopOnGitLab } from './testing/code-host.ts';
+import { loopOnGitHub, loopOnGitLab } from './testing/code-host.ts';
 
 vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 
@@ -146,4 +146,23 @@ test('a diagnosis goes only to an issues loop that covers its project', async ()
     request: { target: 'main', text: expect.stringContaining('Expected 3') },
   };
   expect(jobs).toMatchObject([job, job]);
+});
+
+test('on GitHub, each failed workflow is diagnosed, and a second attempt is a repeat', async () => {
+  const scene = Object.assign(await loopOnGitHub('ci-doctor'), { answer: ANSWER });
+  const { repository } = scene;
+  const red = (took) => ({
+    conclusion: 'failure',
+    jobs: [{ ...failing(took).jobs[0], conclusion: 'failure' }],
+  });
+  const run = repository.addRun(red(5));
+  repository.addRun({ workflow: 'Docs', conclusion: 'success' });
+  await repository.push({ branch: 'mine', files: { 'a.txt': 'a\n' } });
+  repository.openPull({ branch: 'mine', title: 'Mine', author: 'owner' });
+  repository.addRun({ branch: 'mine', ...red(6) });
+  expect((await scene.run()).items.map(({ title }) => title).toSorted()).toEqual(['Mine (CI)', 'main (CI)']);
+
+  repository.attempt(run, red(7));
+  expect((await scene.run()).items).toMatchObject([{ detail: { repeat: { times: 3 } } }]);
+  expect(scene.asked).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { loopOnGitLab } from '../ci-doctor/testing/code-host.ts';
+import { loopOnGitHub, loopOnGitLab } from '../ci-doctor/testing/code-host.ts';
 
 vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 
@@ -140,4 +140,18 @@ test('a draft waits until it is ready, and other projects are left alone', async
   expect((await scene.run()).items).toEqual([]);
   scene.request.title = 'Rename';
   expect((await scene.run()).items).toMatchObject([{ reference: 'team/app!1' }]);
+});
+
+test('on GitHub it leaves one pending review, and a later head adds nothing to it', async () => {
+  const scene = await loopOnGitHub('mr-review', { files: { 'sum.js': SUM } });
+  const { repository } = scene;
+  await repository.push({ branch: 'work', files: { 'sum.js': null, 'total.js': WRONG } });
+  const pull = repository.openPull({ branch: 'work', title: 'Rename', reviewers: ['owner'] });
+  scene.answer = { summary: 'It renames a file.', findings: [finding('Five has become fifty-five.')] };
+  await scene.run();
+  expect(pull.lineComments).toMatchObject([{ path: 'total.js', side: 'RIGHT', line: 5 }]);
+
+  await repository.push({ branch: 'work', files: { 'note.txt': 'More.\n' } });
+  expect((await scene.run()).items).toMatchObject([{ outcome: 'quiet' }]);
+  expect(pull.reviews).toMatchObject([{ state: 'PENDING' }]);
 });

@@ -1,5 +1,6 @@
 import { vi } from 'vitest';
 import { stopAfterTest } from '../../../../connectors/testing/open.ts';
+import { startGitHub } from '../../../../e2e/stand-ins/github/index.ts';
 import { startGitLab } from '../../../../e2e/stand-ins/gitlab/index.ts';
 import { testEngine } from '../../../../main/testing/engine.ts';
 import * as agents from '../../../agents/index.ts';
@@ -7,22 +8,33 @@ import { performEffects } from '../../../jobs/effects.ts';
 import { runLoop } from '../../../jobs/run.ts';
 import { createJob } from '../../../runtime/job.ts';
 
-/**
- * The real engine, loop and connector in one process, with stand-ins for GitLab and the agent.
- * The test file has to mock `workers/agents/index.ts`.
- */
-export async function loopOnGitLab(kind, { files = { 'README.md': '# App\n' }, ...loop } = {}) {
-  const [app, gitlab] = await Promise.all([testEngine(), stopAfterTest(startGitLab())]);
+// The real engine, loop and connector in one process, with stand-ins for the code host and the agent.
+// The test file has to mock `workers/agents/index.ts`.
+
+const FILES = { 'README.md': '# App\n' };
+
+export async function loopOnGitLab(kind, { files = FILES, ...loop } = {}) {
+  const gitlab = await stopAfterTest(startGitLab());
+  const project = await gitlab.addProject('team/app', { files });
+  return Object.assign(await loopOn('gitlab', gitlab, { kind, ...loop }), { gitlab, project });
+}
+
+export async function loopOnGitHub(kind, { files = FILES } = {}) {
+  const github = await stopAfterTest(startGitHub());
+  const repository = await github.addRepository('team/app', { files });
+  return Object.assign(await loopOn('github', github, { kind }), { repository });
+}
+
+async function loopOn(type, { url, token }, loop) {
+  const app = await testEngine();
   const scene = {
     app,
-    gitlab,
-    project: await gitlab.addProject('team/app', { files }),
     answer: {},
     /** What the agent was asked in the last run. */
     asked: [],
     run(more = {}) {
       scene.asked = [];
-      return app.run(kind, more);
+      return app.run(loop.kind, more);
     },
   };
   vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
@@ -33,12 +45,7 @@ export async function loopOnGitLab(kind, { files = { 'README.md': '# App\n' }, .
   app.world.jobs.run = (input, worker) => runLoop(jobOf(worker), input);
   app.world.jobs['effects.perform'] = (input, worker) => performEffects(jobOf(worker), input);
 
-  await app.api('account.add', {
-    id: 'code',
-    type: 'gitlab',
-    settings: { url: gitlab.url },
-    secret: gitlab.token,
-  });
-  await app.api('loop.add', { id: kind, kind, use: ['code'], schedule: '0 0 29 2 *', ...loop });
+  await app.api('account.add', { id: 'code', type, settings: { url }, secret: token });
+  await app.api('loop.add', { id: loop.kind, use: ['code'], schedule: '0 0 29 2 *', ...loop });
   return scene;
 }
