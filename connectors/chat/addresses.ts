@@ -1,7 +1,5 @@
-import type { Dispatcher } from 'undici';
 import { t } from '../../core/i18n/index.ts';
 import { isLoopback } from '../../core/secret-fields.ts';
-import { chooseProxy, createDispatcher, privateAuthorities, type Network } from '../http/network.ts';
 import type { Transport } from '../http/transport.ts';
 
 /** Where a service may send its client: the account's own address, and the service's other domains. */
@@ -30,13 +28,4 @@ export function ownAddress(address: string, home: Home, transport: Transport): U
     }),
     fix: t('Check that the account’s address is the service’s own.'),
   });
-}
-
-/** The way to a socket, by the same proxy and authorities as any request. The caller destroys it. */
-export async function wayTo(socket: URL, network: Network): Promise<{ url: URL; dispatcher: Dispatcher }> {
-  const url = new URL(socket.href.replace(/^ws/, 'http'));
-  const proxy = await chooseProxy(url, network);
-  const authorities = await privateAuthorities(network.environment);
-  // Naming the host makes it a tunnel even without TLS, which an upgrade needs.
-  return { url, dispatcher: createDispatcher(url, proxy, authorities, url.hostname) };
 }

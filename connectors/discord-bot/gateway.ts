@@ -10,9 +10,9 @@ import { ownAddress } from '../chat/addresses.ts';
 import { messagesOf } from '../chat/posts.ts';
 import { stayConnected } from '../chat/reconnect.ts';
 import { hasStatus } from '../http/problems.ts';
+import { openRelay } from '../http/relay.ts';
 import { Message, type History } from './history.ts';
 import { watchInvitations } from './invitations.ts';
-import { openRelay } from './relay.ts';
 import { withFix, type Session } from './session.ts';
 import { SingleUseShard } from './shard.ts';
 

@@ -10,7 +10,7 @@ import {
 } from '@discordjs/ws';
 import { GatewayIntentBits, type APIGatewayBotInfo } from 'discord-api-types/v10';
 import { SECOND } from '../../core/basics.ts';
-import type { Relay } from './relay.ts';
+import type { Relay } from '../http/relay.ts';
 
 const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
 const INTENTS = Guilds | GuildMessages | DirectMessages | MessageContent;

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline, type Duplex } from 'node:stream';
 import { upgrade } from 'undici';
-import { wayTo } from '../chat/addresses.ts';
-import type { Network } from '../http/network.ts';
+import type { Network } from './network.ts';
+import { wayTo } from './socket.ts';
 
 export interface Relay {
   /** What the library connects to. */
