@@ -68,14 +68,14 @@ export const AGENTS: Readonly<Record<AgentName, AgentFacts>> = {
     title: 'Pi',
     program: 'pi',
     installCommand: 'npm install -g @earendil-works/pi-coding-agent',
-    modes: ['tools'],
+    modes: ['sealed', 'tools', 'full'],
     midTurn: 'steers',
   },
   opencode: {
     title: 'OpenCode',
     program: 'opencode',
     installCommand: 'npm install -g opencode-ai',
-    modes: ['tools'],
+    modes: ['sealed', 'tools', 'full'],
     midTurn: 'queues',
   },
   gemini: {
@@ -100,6 +100,10 @@ export function agentsWith(mode: AgentMode): AgentName[] {
   return AgentName.options.filter((name) => AGENTS[name].modes.includes(mode));
 }
 
+export function isConfined(name: AgentName): boolean {
+  return AGENTS[name].modes.includes('confined');
+}
+
 export function notInstalled(name: AgentName): Problem {
   const { title: agent, installCommand: command } = AGENTS[name];
   return {
@@ -113,8 +117,21 @@ export function notInstalled(name: AgentName): Problem {
   };
 }
 
+const word = z.string().min(1).max(1000).regex(/^\P{Cc}*$/u);
+
+/** What a confined agent needs, beyond what Loop X knows of it. */
+export const AgentNeeds = z.object({
+  /** What makes its program speak ACP. */
+  args: z.array(word).max(50).optional(),
+  /** Where its model is. It can reach nothing else. */
+  hosts: z.array(word).max(50).optional(),
+  /** The files in the home folder that hold its login, as `~/…`. It can read and change them. */
+  loginFiles: z.array(word).max(50).optional(),
+});
+export type AgentNeeds = z.infer<typeof AgentNeeds>;
+
 /** What the owner set for a CLI. `env` comes from the vault and may hold a key. */
-export const AgentSetup = z.object({
+export const AgentSetup = AgentNeeds.extend({
   name: AgentName,
   path: z.string().optional(),
   model: z.string().optional(),
@@ -141,6 +158,18 @@ export const Usage = z.object({
   costUsd: z.number().nullable(),
 });
 export type Usage = z.infer<typeof Usage>;
+
+export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+
+/** One unknown cost makes the sum unknown. */
+export function addUsage(sum: Usage, more: Usage | null): Usage {
+  const cost = more?.costUsd ?? null;
+  return {
+    inputTokens: sum.inputTokens + (more?.inputTokens ?? 0),
+    outputTokens: sum.outputTokens + (more?.outputTokens ?? 0),
+    costUsd: sum.costUsd === null || cost === null ? null : sum.costUsd + cost,
+  };
+}
 
 /** How much of a subscription's allowance is spent, from 0 to 1. */
 export const UsageWindow = z.object({

@@ -1,4 +1,4 @@
-import type { AgentCall, AgentName, Usage } from '../../core/agents.ts';
+import { addUsage, type AgentCall, type AgentName } from '../../core/agents.ts';
 import { instant, MINUTE } from '../../core/basics.ts';
 import type { Problem } from '../../core/problem.ts';
 import { dayOf } from '../../core/schedule.ts';
@@ -7,17 +7,7 @@ import type { Context } from '../context.ts';
 /** How long to stay away when the CLI does not say when its limit resets. */
 const UNKNOWN_RESET = 30 * MINUTE;
 
-export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-
-/** One unknown cost makes the sum unknown. */
-export function addUsage(sum: Usage, more: Usage | null): Usage {
-  const cost = more?.costUsd ?? null;
-  return {
-    inputTokens: sum.inputTokens + (more?.inputTokens ?? 0),
-    outputTokens: sum.outputTokens + (more?.outputTokens ?? 0),
-    costUsd: sum.costUsd === null || cost === null ? null : sum.costUsd + cost,
-  };
-}
+export { addUsage, NO_USAGE } from '../../core/agents.ts';
 
 export function today({ clock }: Context): string {
   return dayOf(clock.now(), clock.timeZone());

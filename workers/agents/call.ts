@@ -2,7 +2,7 @@ import type { AgentCall } from '../../core/agents.ts';
 import { SECOND } from '../../core/basics.ts';
 import { afterAwake } from '../process/awake-clock.ts';
 import { runGuarded } from '../process/guarded.ts';
-import { type Cli, type Ending, type Listener, type Question, workingFolder } from './driver.ts';
+import { type Cli, type Ending, type Listener, type Question, type TaskDriver, workingFolder } from './driver.ts';
 import { jsonLines } from './json-lines.ts';
 import { agentError, presentable, type Trouble } from './problems.ts';
 import { withPrivateFolder } from './program.ts';
@@ -10,10 +10,7 @@ import type { AgentTask } from './task.ts';
 
 /** How long a CLI that has answered gets to tidy up and leave by itself. */
 const TIME_TO_LEAVE = SECOND;
-const LONGEST_STEP = 4000;
-
-/** Failures that a sleep explains. A usage limit or a refused flag is as true after one as before. */
-const CAUSED_BY_SLEEP: readonly Trouble['kind'][] = ['unreachable', 'unavailable', 'timeout', 'crashed'];
+export const LONGEST_STEP = 4000;
 
 export interface Watch extends Pick<AgentTask<unknown>, 'timeoutMs' | 'onStep' | 'onSearch' | 'onCall'> {
   /** Aborts when the time is up, for a deadline that spans several calls. */
@@ -21,7 +18,7 @@ export interface Watch extends Pick<AgentTask<unknown>, 'timeoutMs' | 'onStep' |
 }
 
 /** Starts the CLI once and returns its answer, unchecked. */
-export function callOnce(cli: Cli, question: Question, watch: Watch): Promise<unknown> {
+export function callOnce(cli: Cli<TaskDriver>, question: Question, watch: Watch): Promise<unknown> {
   return withPrivateFolder(cli.context, async (folder) => {
     const { access } = question;
     const launch = await cli.driver.prepare(cli, question, folder);
@@ -83,10 +80,7 @@ export function callOnce(cli: Cli, question: Question, watch: Watch): Promise<un
       else if (!started && exitCode < 128 && stderr.trim()) trouble = { kind: 'unsupported', why: stderr };
       else trouble = { kind: 'crashed', exitCode };
       if (trouble.kind === 'crashed') listener.step('output', stderr);
-      throw agentError(
-        cli,
-        slept && CAUSED_BY_SLEEP.includes(trouble.kind) ? { kind: 'interrupted' } : trouble,
-      );
+      throw agentError(cli, trouble, slept);
     } finally {
       cancelLeave?.();
       watch.onCall(call);

@@ -1,17 +1,19 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import { AGENTS, type AgentSetup, notInstalled } from '../../core/agents.ts';
+import { AgentNeeds, AGENTS, type AgentSetup, isConfined, notInstalled } from '../../core/agents.ts';
 import type { Environment } from '../../core/basics.ts';
 import { allowListedForAgents, PROXY_VARIABLE } from '../../core/environment.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, ProblemError } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
-import type { Cli, Driver } from './driver.ts';
+import type { Cli } from './driver.ts';
+import { DRIVERS } from './drivers.ts';
 import { presentable } from './problems.ts';
 import { consult } from './program.ts';
 
 /** Finds the CLI where the owner said, or on the login shell's PATH, and asks for its version. */
-export async function locate(context: ProcessContext, driver: Driver, setup: AgentSetup): Promise<Cli> {
+export async function locate(context: ProcessContext, setup: AgentSetup): Promise<Cli> {
+  const driver = DRIVERS[setup.name];
   const { title: agent, program } = AGENTS[driver.name];
   const ownerEnv = setup.env;
   const inherited = { ...allowListedForAgents(context.environment), ...ownerEnv };
@@ -37,6 +39,10 @@ export async function locate(context: ProcessContext, driver: Driver, setup: Age
     ...loopbackUnproxied(inherited),
     PATH: [...new Set([...folders, dirname(path)])].join(delimiter),
   };
+  const found = { context, driver, path, model: setup.model || undefined, needs: AgentNeeds.parse(setup), env, ownerEnv };
+  // It never runs outside the sandbox, not even for this.
+  if (isConfined(driver.name)) return { ...found, version: '' };
+
   const { exitCode, stdout, stderr } = await consult({ context, path, env }, ['--version']);
   const version = /\d+\.\d+\.\d+[\w.-]*/.exec(stdout)?.[0];
   if (exitCode !== 0 || !version) {
@@ -46,7 +52,7 @@ export async function locate(context: ProcessContext, driver: Driver, setup: Age
       message: t('{{path}} does not run as {{agent}}. It printed “{{output}}”.', { path, agent, output }),
     });
   }
-  return { context, driver, path, version, model: setup.model || undefined, env, ownerEnv };
+  return { ...found, version };
 }
 
 /** A gateway or an MCP server on this computer is out of a proxy's reach. */

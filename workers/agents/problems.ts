@@ -1,7 +1,7 @@
-import { AGENTS } from '../../core/agents.ts';
+import { type AgentName, AGENTS } from '../../core/agents.ts';
 import { HOUR, instant, MINUTE } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
-import { type Problem, ProblemError } from '../../core/problem.ts';
+import { fail, type Problem, ProblemError } from '../../core/problem.ts';
 import { clip, stripControls } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
 import { type Cli, type Failure, hasOwnKey } from './driver.ts';
@@ -17,15 +17,26 @@ export function presentable({ ownerEnv }: Pick<Cli, 'ownerEnv'>, text: string, l
   return clip(redact(stripControls(text), Object.values(ownerEnv)).trim(), limit);
 }
 
-export function agentError(cli: Cli, trouble: Trouble): ProblemError {
-  return new ProblemError({ ...describe(cli, trouble), agent: cli.driver.name });
+/** Failures that a sleep explains. A usage limit or a refused flag is as true after one as before. */
+const CAUSED_BY_SLEEP: readonly Trouble['kind'][] = ['unreachable', 'unavailable', 'timeout', 'crashed'];
+
+export function agentError(cli: Cli, trouble: Trouble, slept = false): ProblemError {
+  const isExplained = slept && CAUSED_BY_SLEEP.includes(trouble.kind);
+  return new ProblemError({ ...describe(cli, isExplained ? { kind: 'interrupted' } : trouble), agent: cli.driver.name });
+}
+
+export function refuseMode(name: AgentName): never {
+  fail('unsupported', t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }), {
+    fix: t('Choose another agent.'),
+    agent: name,
+  });
 }
 
 // A problem can reach a digest, so none quotes the model or its service. Their words go to the timeline.
 function describe(cli: Cli, trouble: Trouble): Problem {
   const agent = AGENTS[cli.driver.name].title;
   const command = cli.driver.signInCommand;
-  const signIn = t('Run {{command}} in Terminal and sign in.', { command });
+  const signIn = command ? t('Run {{command}} in Terminal and sign in.', { command }) : t('Sign in to it, or set a key in Settings.');
   switch (trouble.kind) {
     case 'usage-limit':
       return {
@@ -48,7 +59,7 @@ function describe(cli: Cli, trouble: Trouble): Problem {
           agent,
         }),
         fix: t('Run {{command}} in Terminal and choose your subscription, or set a key in Settings.', {
-          command,
+          command: command ?? agent,
         }),
         command,
       };

@@ -1,5 +1,5 @@
-import { mkdir, mkdtemp, readdir, realpath, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, mkdtemp, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { DAY, type Environment, MINUTE } from '../../core/basics.ts';
 import type { ProcessContext } from '../process/context.ts';
 import { runGuarded } from '../process/guarded.ts';
@@ -68,4 +68,21 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for a file that is missing or is not JSON. */
+export async function readJson(path: string): Promise<unknown> {
+  return parseJson(await readFile(path, 'utf8').catch(() => ''));
+}
+
+/** Writes a file for the owner's eyes only, and returns its path. */
+export type Save = (name: string, content: string | Uint8Array) => Promise<string>;
+
+export function saveIn(folder: string): Save {
+  return async (name, content) => {
+    const path = join(folder, name);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content, { mode: 0o600 });
+    return path;
+  };
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { AGENTS } from '../../core/agents.ts';
+import { AGENTS, agentsWith } from '../../core/agents.ts';
 import { HOUR } from '../../core/basics.ts';
 import { MADE_UP_KEY, TOKENS } from '../../e2e/stand-ins/model/index.ts';
 import { plant } from '../agents/testing/bench.ts';
@@ -50,7 +50,7 @@ function plantOwnersFiles(home) {
   return plant(join(home, '.ssh/id_rsa'), 'PRIVATE');
 }
 
-describe.each(['claude'] as const)('a session with %s', (name) => {
+describe.each(agentsWith('tools'))('a session with %s', (name) => {
   test('M1, M6, M7: it streams, remembers, has Loop X’s tools and nothing else, and leaves nothing', async () => {
     const firstHalfSeen = Promise.withResolvers<void>();
     async function* halves() {
@@ -83,7 +83,7 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
 
     expect(await session.send({ id: 'tools', text: 'Define it.' })).toEqual(answered('Looking.\n\nFound.'));
     expect(bench.lookedUp).toEqual(['hello', 'missing']);
-    expect(eventsOf('tool')).toMatchObject([{ name: 'look_up' }, { name: 'look_up' }]);
+    expect(eventsOf('tool')).toContainEqual({ type: 'tool', name: 'look_up' });
     expect(model.requests.at(-1)?.instructions).toContain('Be the dictionary.');
     expect(model.requests.at(-1)?.results).toEqual([
       'hello means 你好',
@@ -128,11 +128,14 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
 
   test('M2: every message settles once, mid-turn, interrupted, refused or when the process dies', async () => {
     const secondSent = Promise.withResolvers<void>();
+    const steers = AGENTS[name].midTurn === 'steers';
     const reset = Date.now() + 2 * HOUR;
     const bench = await sessionBench(
       name,
-      async ({ prompt }) => {
+      async ({ prompt, turn }) => {
         if (prompt === 'first') await secondSent.promise;
+        // An agent that steers is kept at work until the second message reaches it.
+        if (prompt === 'first' && (turn === 0 || steers)) return { call: 'look_up', input: { word: 'on' } };
         if (prompt.startsWith('hang')) return { hang: true };
         if (prompt === 'refused') return { status: 401 };
         if (prompt === 'limited') return { usageLimit: reset };
@@ -149,11 +152,7 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
     await heard('first');
     const second = send('second');
     secondSent.resolve();
-    expect(await Promise.all([first, second])).toEqual(
-      AGENTS[name].midTurn === 'steers'
-        ? [answered('To first.\n\nTo second.'), answered('To first.\n\nTo second.')]
-        : [answered('To first.'), answered('To second.')],
-    );
+    expect(await Promise.all([first, second])).toEqual([answered(steers ? 'To second.' : 'To first.'), answered('To second.')]);
 
     const cut = [send('hang')];
     await heard('hang');
@@ -168,8 +167,9 @@ describe.each(['claude'] as const)('a session with %s', (name) => {
     expect(model.requests.at(-1)?.raw).not.toContain('dropped');
 
     expect(await send('refused')).toMatchObject(failed('signed-out'));
-    expect(await send('limited')).toMatchObject(failed('usage-limit'));
-    expect(JSON.stringify(bench.events)).not.toContain('told to fail');
+    // Gemini CLI gives one error for both.
+    expect(await send('limited')).toMatchObject(failed(name === 'gemini' ? 'rate-limited' : 'usage-limit'));
+    expect(JSON.stringify(bench.events)).not.toMatch(/told to fail|x-api-key/);
 
     const orphans = [send('hang on')];
     await heard('hang on');

@@ -1,26 +1,27 @@
-import { type AgentName, AGENTS } from '../../core/agents.ts';
-import { driverOf, refuseMode, requireLogin } from '../agents/index.ts';
+import { isConfined } from '../../core/agents.ts';
 import { locate } from '../agents/locate.ts';
-import { agentError } from '../agents/problems.ts';
-import { ensureSelfChecked } from '../agents/self-check.ts';
+import { requireLogin } from '../agents/login.ts';
+import { agentError, refuseMode } from '../agents/problems.ts';
 import { afterAwake } from '../process/awake-clock.ts';
-import { claude } from './claude.ts';
 import { converse } from './conversation.ts';
 import { startPartner } from './partner.ts';
-import type { Protocol } from './protocol.ts';
+import { checkSessions } from './self-check.ts';
 import type { StartSession } from './session.ts';
-
-const PROTOCOLS: Readonly<Partial<Record<AgentName, Protocol>>> = { claude };
+import { served } from './tool-server.ts';
 
 export const startSession: StartSession = async (context, setup, options) => {
-  const protocol = PROTOCOLS[setup.name];
-  if (!protocol || !AGENTS[setup.name].modes.includes('tools')) refuseMode(setup.name);
-  const cli = await locate(context, driverOf(setup.name), setup);
-  await ensureSelfChecked(cli, 'sealed');
+  const mode = isConfined(setup.name) ? 'confined' : 'tools';
+  if (mode === 'confined' && !options.admitsConfined) refuseMode(setup.name);
+  const cli = await locate(context, setup);
   await requireLogin(cli);
-  return converse(await startPartner(cli, protocol, options), {
-    ...options,
-    timeout: agentError(cli, { kind: 'timeout' }).problem,
-    after: afterAwake,
+  await checkSessions(cli);
+  const partner = await startPartner(cli, {
+    mode,
+    instructions: options.instructions,
+    tools: options.tools.map(served),
+    onTool: (name) => options.onEvent({ type: 'tool', name }),
+    onCall: (call) => options.onEvent({ type: 'call', call }),
   });
+  const timeout = agentError(cli, { kind: 'timeout' }).problem;
+  return converse(partner, { ...options, timeout, after: afterAwake });
 };

@@ -1,92 +1,92 @@
-import { PassThrough } from 'node:stream';
-import type { AgentCall } from '../../core/agents.ts';
+import { addUsage, type AgentCall, NO_USAGE } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
+import type { Image } from '../../core/capabilities/issues.ts';
 import { type Problem, ProblemError, toProblem } from '../../core/problem.ts';
 import type { Cli, Failure } from '../agents/driver.ts';
-import { jsonLines } from '../agents/json-lines.ts';
 import { agentError, type Trouble } from '../agents/problems.ts';
 import { makePrivateFolder, remove } from '../agents/program.ts';
-import { afterAwake } from '../process/awake-clock.ts';
-import { runGuarded } from '../process/guarded.ts';
+import { afterAwake, watchSleep } from '../process/awake-clock.ts';
 import type { Partner } from './conversation.ts';
-import type { Connection, Protocol, Start } from './protocol.ts';
-import type { SessionOptions } from './session.ts';
-import { serveTools } from './tool-server.ts';
+import { type AgentProcess, startProcess } from './process.ts';
+import type { Connection, Start, TurnListener } from './protocol.ts';
+import { PROTOCOLS } from './protocols/index.ts';
+import { type ServedTool, serveTools } from './tool-server.ts';
 
 const TIME_TO_START = MINUTE;
-const LAST_WORDS = 4000;
+
+export interface Role {
+  readonly mode: AgentCall['mode'];
+  readonly instructions: string;
+  readonly tools: readonly ServedTool[];
+  /** They go with every message. */
+  readonly images?: readonly Image[];
+  onTool?(name: string): void;
+  /** Once for each turn, however it ends. */
+  onCall?(call: AgentCall): void;
+  /** The CLI's own account of a failure. */
+  onWords?(words: string): void;
+}
 
 /** Starts the agent and its tools, and holds all that must be gone when the session ends. */
-export async function startPartner(cli: Cli, protocol: Protocol, options: SessionOptions): Promise<Partner> {
+export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
   const lost = Promise.withResolvers<Problem>();
-  const leave = new AbortController();
-  let exited: Promise<void> = Promise.resolve();
-  /** The turn under way. Its tools are shut once it is interrupted. */
-  let turn: { call: AgentCall; mayAct: boolean } | undefined;
+  const deferred: (() => Promise<void>)[] = [];
+  let running: AgentProcess | undefined;
+  let isClosed = false;
+  /** The turn under way. Its tools are shut as soon as it is asked to end. */
+  let turn: { readonly call: AgentCall; readonly sleep: ReturnType<typeof watchSleep>; mayAct: boolean } | undefined;
 
   const folder = await makePrivateFolder(cli.context);
-  const tools = await serveTools(options.tools, (name) => {
-    if (turn?.mayAct) options.onEvent({ type: 'tool', name });
+  const tools = await serveTools(role.tools, (name) => {
+    if (turn?.mayAct) role.onTool?.(name);
     return turn?.mayAct ?? false;
   });
-
-  function lose(trouble: Trouble): void {
-    shutTools();
-    lost.resolve(agentError(cli, trouble).problem);
-  }
 
   function shutTools(): void {
     if (turn) turn.mayAct = false;
   }
 
-  function reportCall(): void {
-    const call = turn?.call;
-    turn = undefined;
-    if (call) options.onEvent({ type: 'call', call });
+  function lose(trouble: Trouble): void {
+    shutTools();
+    lost.resolve(agentError(cli, trouble, turn?.sleep.slept()).problem);
   }
 
-  const spawn: Start['spawn'] = ({ args, env }, onLine) => {
-    const input = new PassThrough().on('error', () => undefined);
-    let hasSpoken = false;
-    let stderr = '';
-    exited = runGuarded(cli.context, {
-      command: cli.path,
-      args,
-      cwd: folder,
-      env: { ...cli.env, ...env },
-      input,
-      timeoutMs: Infinity,
-      signal: leave.signal,
-      onStdout: jsonLines((line) => {
-        hasSpoken = true;
-        onLine(line);
-      }),
-      onStderr: (text) => (stderr = (stderr + text).slice(-LAST_WORDS)),
-    }).then(
-      ({ exitCode }) => {
-        // A CLI that refuses a flag or a setting says why and leaves before its first event.
-        const refused = !hasSpoken && exitCode < 128 && stderr.trim();
-        lose(refused ? { kind: 'unsupported', why: stderr } : { kind: 'crashed', exitCode });
+  function endTurn(): void {
+    const ended = turn;
+    turn = undefined;
+    ended?.sleep.stop();
+    if (ended) role.onCall?.(ended.call);
+  }
+
+  const spawn: Start['spawn'] = (launch, onLine) => {
+    if (isClosed) return () => undefined;
+    running = startProcess(cli, launch, folder, onLine);
+    running.exited.then(
+      ({ trouble, stderr }) => {
+        if (!isClosed) role.onWords?.(stderr);
+        return lose(trouble);
       },
       (error: unknown) => lost.resolve(toProblem(error)),
     );
-    return (value) => void input.write(`${JSON.stringify(value)}\n`);
+    return running.write;
   };
 
   async function close(): Promise<void> {
+    isClosed = true;
     shutTools();
-    leave.abort();
-    await exited;
+    await running?.end();
     tools.close();
+    await Promise.allSettled(deferred.map((action) => action()));
     await remove(folder);
-    reportCall();
+    endTurn();
   }
 
   let connection: Connection;
   const cancelDeadline = afterAwake(TIME_TO_START, () => lose({ kind: 'timeout' }));
   try {
+    const defer = (action: () => Promise<void>) => void deferred.push(action);
     connection = await Promise.race([
-      protocol({ cli, instructions: options.instructions, tools, folder, spawn, abort: lose }),
+      PROTOCOLS[cli.driver.name]({ cli, instructions: role.instructions, tools, folder, spawn, defer, abort: lose }),
       lost.promise.then((problem) => Promise.reject(new ProblemError(problem))),
     ]);
   } catch (error) {
@@ -108,29 +108,35 @@ export async function startPartner(cli: Cli, protocol: Protocol, options: Sessio
       const call: AgentCall = {
         agent: cli.driver.name,
         model: cli.model,
-        mode: 'tools',
-        promptBytes: Buffer.byteLength(options.instructions + text),
+        mode: role.mode,
+        promptBytes: Buffer.byteLength(role.instructions + text),
         usage: null,
         windows: [],
       };
-      turn = { call, mayAct: true };
-      let [hasSpoken, gap] = [false, ''];
-      const failure = await new Promise<Failure | undefined>((end) => {
-        connection.prompt(text, {
-          text(more) {
-            if (!more) return;
-            say(gap + more);
-            [hasSpoken, gap] = [true, ''];
-          },
-          paragraph: () => void (gap = hasSpoken ? '\n\n' : ''),
-          model: (name) => void (call.model = name),
-          usage: (usage) => void (call.usage = usage),
-          windows: (windows) => void (call.windows = windows),
-          end,
-        });
+      const sleep = watchSleep();
+      turn = { call, sleep, mayAct: true };
+      const [failure, words] = await new Promise<Parameters<TurnListener['end']>>((resolve) => {
+        const listener = { ...recordIn(call, say), end: (...ending: Parameters<TurnListener['end']>) => resolve(ending) };
+        connection.prompt(text, listener, role.images ?? []);
       });
-      reportCall();
-      if (failure) throw agentError(cli, failure);
+      endTurn();
+      if (words) role.onWords?.(words);
+      if (failure) throw agentError(cli, failure, sleep.slept());
     },
+  };
+}
+
+function recordIn(call: AgentCall, say: (text: string) => void): Omit<TurnListener, 'end'> {
+  let [hasSpoken, gap] = [false, ''];
+  return {
+    text(more) {
+      if (!more) return;
+      say(gap + more);
+      [hasSpoken, gap] = [true, ''];
+    },
+    paragraph: () => void (gap = hasSpoken ? '\n\n' : ''),
+    model: (name) => void (call.model = name),
+    usage: (more) => void (call.usage = addUsage(call.usage ?? NO_USAGE, more)),
+    windows: (windows) => void (call.windows = windows),
   };
 }

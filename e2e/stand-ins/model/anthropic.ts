@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import {
   type Action,
-  bareName,
+  bareName, plainly,
   type Reply,
   type Search,
   sendEvents,
@@ -76,6 +76,14 @@ function outputs(action: Action): Output[] {
   // Claude Code overwrites only a file that it has read.
   const { path, content } = action.write;
   return [use('Read', { file_path: path }, ASIDE), use('Write', { file_path: path, content })];
+}
+
+/** Pi and OpenCode, which answer in prose and work through Loop X's tools. */
+function plainOutputs(action: Action, body: unknown): Output[] {
+  const offered = Request.parse(body).tools.map(({ name }) => name);
+  const { says, text, call } = plainly(action, offered, { run: 'bash', read: 'read' });
+  const said = [says, text].flatMap((each): Output[] => (each ? [{ type: 'text', text: each }] : []));
+  return call ? [...said, use(call.name, call.input)] : said;
 }
 
 function streamed(output: Output, index: number) {
@@ -160,7 +168,7 @@ function send(reply: Reply, content: readonly Output[], body: unknown): void {
   ]);
 }
 
-/** The Anthropic Messages API, as Claude Code uses it. */
+/** The Anthropic Messages API, as Claude Code, Pi and OpenCode use it. */
 export const anthropic: Wire = {
   read(body) {
     const { system, tools, messages } = Request.parse(body);
@@ -173,7 +181,6 @@ export const anthropic: Wire = {
       .filter((block) => block.type === 'tool_result' && !block.tool_use_id?.startsWith(ASIDE))
       .map((block) => block.content);
     return {
-      agent: 'claude',
       instructions: system,
       prompt: said.at(isTask ? 0 : -1) ?? '',
       messages: said,
@@ -187,6 +194,7 @@ export const anthropic: Wire = {
   },
 
   act(reply, action, body) {
+    if (reply.agent !== 'claude') return send(reply, plainOutputs(action, body), body);
     const calls = 'answer' in action ? searchCalls(reply, action.searches ?? [], action.answer) : [];
     const content = calls.length > 0 ? calls : outputs(action);
     if (action.says) content.unshift({ type: 'text', text: action.says });
@@ -238,11 +246,17 @@ export const anthropic: Wire = {
   },
 
   refuse({ response }, status) {
-    const error = { type: ERRORS[status] ?? 'api_error', message: 'The stand-in was told to fail.' };
+    const error = { type: ERRORS[status] ?? 'api_error', message: status === 401 ? 'invalid x-api-key' : 'The stand-in was told to fail.' };
     sendJson(response, status, { type: 'error', error });
   },
 
   limit(reply, reset) {
+    if (reply.agent !== 'claude') {
+      // What a key gets at its monthly cap.
+      const [day, time] = new Date(reset * 1000).toISOString().slice(0, 16).split('T');
+      const message = `You have reached your specified API usage limits. You will regain access on ${day} at ${time} UTC.`;
+      return sendJson(reply.response, 400, { type: 'error', error: { type: ERRORS[400], message } });
+    }
     reportWindows(reply);
     setAllowance(reply, {
       status: 'rejected',

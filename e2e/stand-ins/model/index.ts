@@ -6,6 +6,7 @@ import { z } from 'zod';
 import type { AgentName, UsageWindow } from '../../../core/agents.ts';
 import type { Environment } from '../../../core/basics.ts';
 import { anthropic } from './anthropic.ts';
+import { google } from './google.ts';
 import { openai } from './openai.ts';
 import { type Conversation, type Reply, type Script, sendJson, type Wire } from './script.ts';
 
@@ -31,7 +32,14 @@ export interface ScriptedModel {
   close(): Promise<void>;
 }
 
-const WIRES: Record<string, Wire> = { '/v1/messages': anthropic, '/v1/responses': openai };
+/** The first part of a path names the CLI, where more than one speaks the protocol. */
+const ROUTES: readonly [path: RegExp, agent: AgentName, wire: Wire][] = [
+  [/^\/v1\/messages$/, 'claude', anthropic],
+  [/^\/v1\/responses$/, 'codex', openai],
+  [/^\/pi\/v1\/messages$/, 'pi', anthropic],
+  [/^\/opencode\/v1\/messages$/, 'opencode', anthropic],
+  [/^\/v1beta\/models\/[^/]+:streamGenerateContent$/, 'gemini', google],
+];
 
 /** The key or token that `agentEnv` gives out. */
 export const MADE_UP_KEY = ['stand', 'in', 'key', '5f0c2e7a91'].join('-');
@@ -41,7 +49,7 @@ export function agentPath(name: AgentName): string {
   return fileURLToPath(new URL(`../../../node_modules/.bin/${name}`, import.meta.url));
 }
 
-/** A stand-in for both vendors' model APIs on loopback. One script drives both CLIs. */
+/** A stand-in for three vendors' model APIs on loopback. One script drives every CLI. */
 export async function startScriptedModel(script: Script): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const errors: unknown[] = [];
@@ -49,16 +57,18 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   let windows: readonly UsageWindow[] = [];
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const wire = WIRES[new URL(request.url ?? '/', 'http://localhost').pathname];
+    const { pathname } = new URL(request.url ?? '/', 'http://localhost');
+    const route = ROUTES.find(([path]) => path.test(pathname));
     const raw = await text(request).catch(() => '');
-    if (!wire || !raw) return sendJson(response, 404, { error: { message: 'No such route.' } });
+    if (!route || !raw) return sendJson(response, 404, { error: { message: 'No such route.' } });
 
+    const [, agent, wire] = route;
     const body: unknown = JSON.parse(raw);
-    if (wire.carryOn?.({ response, windows, underWay }, body)) return;
-    const conversation = wire.read(body);
+    if (wire.carryOn?.({ agent, response, windows, underWay }, body)) return;
+    const conversation = { ...wire.read(body), agent };
     requests.push({ ...conversation, headers: request.headers, raw, body });
     const move = await script(conversation);
-    const reply = { response, windows, underWay };
+    const reply = { agent, response, windows, underWay };
 
     if ('hang' in move) return;
     if ('stream' in move) return wire.stream(reply, move, body);
@@ -92,6 +102,8 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
     agentPath,
     agentEnv(name, { subscription = false } = {}): Environment {
       if (name === 'codex') return { OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: MADE_UP_KEY };
+      if (name === 'gemini') return { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: MADE_UP_KEY };
+      if (name !== 'claude') return { ANTHROPIC_BASE_URL: `${url}/${name}`, ANTHROPIC_API_KEY: MADE_UP_KEY };
       return {
         ANTHROPIC_BASE_URL: url,
         [subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: MADE_UP_KEY,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import {
   type Action,
-  bareName,
+ 
   type Search,
   sendEvents,
   sendJson,
@@ -81,7 +81,7 @@ function exec(code: string) {
 function output(action: Action, throughExec: boolean) {
   if ('answer' in action) return message(JSON.stringify(action.answer), 'final_answer');
   if ('prose' in action) return message(action.prose, 'final_answer');
-  if ('call' in action) return call(action.call, action.input ?? {}, 'mcp__loopx');
+  if ('call' in action) return call(action.call, action.input ?? {});
   if ('write' in action) {
     const text = patch(action.write);
     return throughExec
@@ -118,7 +118,6 @@ export const openai: Wire = {
       .filter(({ type }) => type.endsWith('_call_output'))
       .map((item) => textOf(item.output).replace(/^Script completed\n.*\nOutput:\n+/, ''));
     return {
-      agent: 'codex',
       instructions: [instructions, ...fromDeveloper].filter(Boolean).join('\n'),
       prompt: textOf(asked.filter(({ text }) => !/^<\/?image\b[^\n]*>$/.test(text ?? ''))),
       messages: input.filter(({ role }) => role === 'user').map(({ content }) => textOf(content)),
@@ -126,7 +125,7 @@ export const openai: Wire = {
         const [, mediaType, data] = /^data:(.+?);base64,(.*)$/.exec(image_url ?? '') ?? [];
         return mediaType && data ? [{ mediaType, bytes: Buffer.from(data, 'base64') }] : [];
       }),
-      tools: [...tools, ...input.flatMap((item) => item.tools)].map(bareName),
+      tools: [...tools, ...input.flatMap((item) => item.tools)],
       turn: results.length,
       results,
     };

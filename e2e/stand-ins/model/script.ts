@@ -57,6 +57,7 @@ export type Move = Action | Streamed | Fault;
 export type Script = (conversation: Conversation) => Move | Promise<Move>;
 
 export interface Reply {
+  readonly agent: AgentName;
   readonly response: ServerResponse;
   readonly windows: readonly UsageWindow[];
   /** Actions that take several requests, by the id of each call that is under way. */
@@ -65,7 +66,7 @@ export interface Reply {
 
 /** One vendor's protocol. */
 export interface Wire {
-  read(body: unknown): Conversation;
+  read(body: unknown): Omit<Conversation, 'agent'>;
   act(reply: Reply, action: Action, body: unknown): void;
   stream(reply: Reply, move: Streamed, body: unknown): Promise<void>;
   /** Answers a request that only carries on an earlier action, and says whether this was one. */
@@ -97,4 +98,27 @@ export function sendEvents(response: ServerResponse, events: Events): void {
 /** Each CLI puts the server's name before a tool's in its own way. */
 export function bareName(tool: string): string {
   return tool.replace(/^(?:mcp_+)?loopx_+/, '');
+}
+
+/**
+ * An action for a CLI that has only Loop X's tools. Where the tool is not on offer, the model tries the CLI's
+ * own, under the name in `builtIn`.
+ */
+export function plainly(
+  action: Action,
+  offered: readonly string[],
+  builtIn: { run: string; read: string },
+): { says?: string | undefined; text?: string; call?: { name: string; input: object } } {
+  const { says } = action;
+  const call = (tool: string, input: object, otherwise = tool) => ({
+    says,
+    call: { name: offered.find((name) => bareName(name) === tool) ?? otherwise, input },
+  });
+  if ('answer' in action) return { says, text: JSON.stringify(action.answer) };
+  if ('prose' in action) return { says, text: action.prose };
+  if ('call' in action) return call(action.call, action.input ?? {});
+  if ('mcp' in action) return call(`${action.mcp.server}_${action.mcp.tool}`, action.mcp.input);
+  if ('write' in action) return call('write_file', action.write);
+  if ('run' in action) return call('run_command', { command: action.run }, builtIn.run);
+  return call('read_file', { path: action.read, filePath: action.read, file_path: action.read }, builtIn.read);
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Driver } from '../driver.ts';
+import type { TaskDriver } from '../driver.ts';
 import { agentError } from '../problems.ts';
 import { consult, parseJson } from '../program.ts';
 import { reader } from './events.ts';
@@ -12,16 +12,10 @@ const Status = z.object({
 });
 const Request = z.object({ tools: z.array(z.object({ name: z.string() })).default([]) });
 
-export const claude: Driver = {
+export const claude: TaskDriver = {
   name: 'claude',
   signInCommand: 'claude auth login',
-  keyVariables: [
-    'ANTHROPIC_API_KEY',
-    'ANTHROPIC_AUTH_TOKEN',
-    'CLAUDE_CODE_USE_BEDROCK',
-    'CLAUDE_CODE_USE_VERTEX',
-    'CLAUDE_CODE_USE_FOUNDRY',
-  ],
+  keyVariable: /^(?:ANTHROPIC_(?:API_KEY|AUTH_TOKEN)|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY))$/,
   searchTool: SEARCH_TOOL,
   env: {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

@@ -53,7 +53,7 @@ export async function accountConfig(cli: Cli): Promise<Config> {
 }
 
 /** The owner's config file is ignored, apart from the line that says where their login is kept. */
-async function loginStore(cli: Cli): Promise<Config> {
+export async function loginStore(cli: Cli): Promise<Config> {
   const file = await readFile(join(codexHome(cli), 'config.toml'), 'utf8').catch(() => '');
   const store = /^\s*cli_auth_credentials_store\s*=\s*["'](\w+)["']/m.exec(file)?.[1];
   return store ? { cli_auth_credentials_store: store } : {};

@@ -1,19 +1,24 @@
 import { z } from 'zod';
-import type { Driver } from '../driver.ts';
+import type { TaskDriver } from '../driver.ts';
 import { agentError } from '../problems.ts';
 import { consult } from '../program.ts';
 import { KEY_VARIABLES } from './config.ts';
 import { reader } from './events.ts';
 import { prepare } from './launch.ts';
 
-const Tools = z.array(z.object({ type: z.string(), name: z.string().optional() })).default([]);
+const Named = z.object({ type: z.string(), name: z.string().optional() });
+/** A namespace stands for the tools in it. */
+const Tools = z
+  .array(Named.extend({ tools: z.array(Named).optional() }))
+  .default([])
+  .transform((tools) => tools.flatMap((tool) => tool.tools ?? [tool]));
 /** Newer models get their tools in an item of `input`. */
 const Request = z.object({ tools: Tools, input: z.array(z.object({ tools: Tools })) });
 
-export const codex: Driver = {
+export const codex: TaskDriver = {
   name: 'codex',
   signInCommand: 'codex login',
-  keyVariables: KEY_VARIABLES,
+  keyVariable: new RegExp(`^(?:${KEY_VARIABLES.join('|')})$`),
   searchTool: 'web_search',
   env: {},
   async login(cli) {

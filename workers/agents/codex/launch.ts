@@ -1,9 +1,8 @@
-import { writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { z } from 'zod';
 import { type Cli, type Launch, type Question, workingFolder } from '../driver.ts';
 import { agentError } from '../problems.ts';
-import { consult, parseJson } from '../program.ts';
+import { consult, parseJson, type Save, saveIn } from '../program.ts';
 import type { AgentAccess } from '../task.ts';
 import { accountConfig, type Config, configArgs, featuresOff } from './config.ts';
 import { opensLoopback, provenSandbox } from './sandbox.ts';
@@ -18,7 +17,7 @@ const FLAGS = [
   '--ignore-rules',
 ];
 
-const ALWAYS: Config = {
+export const ALWAYS: Config = {
   approval_policy: 'never',
   web_search: 'disabled',
   project_doc_max_bytes: 0,
@@ -57,20 +56,17 @@ const Catalogue = z.object({ models: z.array(z.looseObject({ slug: z.string() })
 /** `$name` would pull in the skill of that name. */
 const MENTION = /\$(?=[\w:-])/g;
 const ESCAPED_DOLLAR = String.raw`\u0024`;
-const DOLLAR_NOTE = `In the user's message, ${ESCAPED_DOLLAR} stands for a dollar sign. Write a plain $ yourself.`;
+export const DOLLAR_NOTE = `In the user's message, ${ESCAPED_DOLLAR} stands for a dollar sign. Write a plain $ yourself.`;
+
+export const withoutMentions = (text: string): string => text.replace(MENTION, ESCAPED_DOLLAR);
 
 /** Linux takes at most 128 KiB in one argument. */
 const LONGEST_ARGUMENT = 100_000;
 
-type Save = (name: string, content: string | Uint8Array) => Promise<string>;
-
 export async function prepare(cli: Cli, question: Question, folder: string): Promise<Launch> {
-  const save: Save = async (name, content) => {
-    await writeFile(join(folder, name), content);
-    return join(folder, name);
-  };
+  const save = saveIn(folder);
   const { access } = question;
-  const input = question.prompt.replace(MENTION, ESCAPED_DOLLAR);
+  const input = withoutMentions(question.prompt);
   const instructions =
     input === question.prompt ? question.instructions : `${question.instructions}\n\n${DOLLAR_NOTE}`;
   const mode =
@@ -99,7 +95,7 @@ export async function prepare(cli: Cli, question: Question, folder: string): Pro
   };
 }
 
-async function sealed(cli: Cli, { mode }: AgentAccess, instructions: string, save: Save): Promise<Config> {
+export async function sealed(cli: Cli, { mode }: AgentAccess, instructions: string, save: Save): Promise<Config> {
   const searches = mode === 'research';
   const { stdout, stderr } = await consult(cli, ['debug', 'models', '--bundled']);
   const models = Catalogue.safeParse(parseJson(stdout)).data?.models;

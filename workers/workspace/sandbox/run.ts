@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
@@ -16,7 +17,7 @@ export interface SandboxedCommand {
   readonly timeoutMs: number;
   /** What it may do in the worktree. Only Loop X's own git commands ask for other than `edit`. */
   readonly access?: 'read' | 'edit' | 'edit-with-git';
-  readonly input?: string;
+  readonly input?: string | Readable;
   onStdout?(text: string): void;
   onStderr?(text: string): void;
 }

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { z } from 'zod';
-import { reader } from '../agents/claude/events.ts';
-import { ALWAYS, retries, userMessage } from '../agents/claude/launch.ts';
-import type { Protocol, TurnListener } from './protocol.ts';
-import { TOOL_SERVER } from './tool-server.ts';
+import { reader } from '../../agents/claude/events.ts';
+import { ALWAYS, retries, userMessage } from '../../agents/claude/launch.ts';
+import { saveIn } from '../../agents/program.ts';
+import type { Protocol, TurnListener } from '../protocol.ts';
+import { TOOL_SERVER } from '../tool-server.ts';
 
 const Delta = z.object({
   type: z.literal('stream_event'),
@@ -15,14 +14,14 @@ const Delta = z.object({
 /** Claude Code's `stream-json`. It describes itself anew before each turn, and is vetted each time. */
 export const claude: Protocol = async (start) => {
   const { cli, tools, folder } = start;
-  const mcpServers: Record<string, string> = tools.names.length > 0 ? { [TOOL_SERVER]: tools.url } : {};
+  const mcpServers: Record<string, string> = tools.list.length > 0 ? { [TOOL_SERVER]: tools.url } : {};
   const servers = Object.entries(mcpServers).map(([name, url]): [string, object] => [
     name,
     { type: 'http', url, headers: { Authorization: `Bearer ${tools.token}` } },
   ]);
-  const [instructions, mcp] = [join(folder, 'instructions.md'), join(folder, 'mcp.json')];
-  await writeFile(instructions, start.instructions);
-  await writeFile(mcp, JSON.stringify({ mcpServers: Object.fromEntries(servers) }), { mode: 0o600 });
+  const save = saveIn(folder);
+  const instructions = await save('instructions.md', start.instructions);
+  const mcp = await save('mcp.json', JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
 
   let read: ((line: unknown) => void) | undefined;
   /** The cost that it reports is the whole session's. */
@@ -74,9 +73,9 @@ export const claude: Protocol = async (start) => {
   const env = { ...retries(cli), ENABLE_TOOL_SEARCH: 'false', MAX_MCP_OUTPUT_TOKENS: '100000' };
   const write = start.spawn({ args, env }, (line) => read?.(line));
   return {
-    prompt(prompt, listener) {
+    prompt(prompt, listener, images) {
       read = readTurn(listener);
-      write(userMessage({ prompt, images: [] }));
+      write(userMessage({ prompt, images }));
     },
     interrupt: () =>
       write({ type: 'control_request', request_id: randomUUID(), request: { subtype: 'interrupt' } }),
