@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Environment, Instant } from './basics.ts';
 import { t } from './i18n/index.ts';
 import { Problem } from './problem.ts';
+import { Host } from './project-settings.ts';
 
 export const AgentName = z.enum([
   'claude',
@@ -93,7 +94,7 @@ export const AGENTS: Readonly<Record<AgentName, AgentFacts>> = {
     modes: ['confined'],
     midTurn: 'queues',
   },
-  acp: { title: 'ACP', modes: ['confined'], midTurn: 'queues' },
+  acp: { title: 'ACP agent', modes: ['confined'], midTurn: 'queues' },
 };
 
 export function agentsWith(mode: AgentMode): AgentName[] {
@@ -117,16 +118,19 @@ export function notInstalled(name: AgentName): Problem {
   };
 }
 
-const word = z.string().min(1).max(1000).regex(/^\P{Cc}*$/u);
+const Word = z.string().min(1).max(1000).regex(/^\P{Cc}*$/u, { error: () => t('Keep it to one line of plain text.') });
+const HomeFile = Word.refine((path) => /^~(?:\/(?!\.\.?(?:\/|$))[^/]+)+$/.test(path), {
+  error: () => t('Name a file in your home folder, such as ~/.agent/auth.json.'),
+});
 
 /** What a confined agent needs, beyond what Loop X knows of it. */
 export const AgentNeeds = z.object({
   /** What makes its program speak ACP. */
-  args: z.array(word).max(50).optional(),
+  args: z.array(Word).max(50).optional(),
   /** Where its model is. It can reach nothing else. */
-  hosts: z.array(word).max(50).optional(),
-  /** The files in the home folder that hold its login, as `~/…`. It can read and change them. */
-  loginFiles: z.array(word).max(50).optional(),
+  hosts: z.array(Host).max(50).optional(),
+  /** The files that hold its login. It can read and change them. */
+  loginFiles: z.array(HomeFile).max(50).optional(),
 });
 export type AgentNeeds = z.infer<typeof AgentNeeds>;
 

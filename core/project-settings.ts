@@ -4,7 +4,7 @@ import { phrase, t } from './i18n/index.ts';
 
 const Command = LongText.default('');
 
-const Host = ShortText.toLowerCase().regex(/^(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::\d{1,5})?$/, {
+export const Host = ShortText.toLowerCase().regex(/^(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::\d{1,5})?$/, {
   error: () => t('Enter a host name such as example.com or *.example.com, with no https:// and no path.'),
 });
 

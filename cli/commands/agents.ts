@@ -1,12 +1,23 @@
 import { Argument, type Command } from 'commander';
-import { AgentName } from '../../core/agents.ts';
+import { AgentName, isConfined, isMainAgent } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { fail } from '../../core/problem.ts';
 import { parseAssignment, type Assignment } from '../../core/settings-text.ts';
-import { absolutePath, wholeNumber } from '../arguments.ts';
+import { absolutePath, collect, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import { facts, indent, lines, paragraphs, problemText, section, table, when } from '../text/layout.ts';
 import { outcomesText, usageText } from '../text/runs.ts';
+
+interface SetOptions {
+  readonly path?: string;
+  readonly model?: string;
+  readonly env?: Assignment[];
+  readonly arg?: string[];
+  readonly host?: string[];
+  readonly loginFile?: string[];
+}
+
+const MID_TURN = { queues: 'a message waits for the next turn', steers: 'a message joins the turn under way' };
 
 export function addAgentCommands(program: Command, { api, report, terminal }: Session): void {
   const agent = program.command('agent').description('see and set up the agent CLIs');
@@ -16,7 +27,15 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
     .description('look for each CLI and whether it is signed in')
     .action(async () => {
       const agents = await api('agent.list', { fresh: true });
-      report(agents, paragraphs(...agents.map(agentText)));
+      const absent = agents.filter(({ name, installed, path }) => !installed && !path && !isMainAgent(name));
+      const rows = absent.map(({ name, title, modes, midTurn }) => [name, title, modes.join(', '), midTurn]);
+      report(
+        agents,
+        paragraphs(
+          ...agents.filter((each) => !absent.includes(each)).map(agentText),
+          table(['not installed', 'title', 'modes', 'mid-turn'], rows),
+        ),
+      );
     });
 
   agent
@@ -30,8 +49,14 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
       'a variable, kept as a secret; a name alone takes its value from this shell',
       (text: string, earlier?: Assignment[]) => [...(earlier ?? []), variable(text, terminal.env)],
     )
-    .action(async (name: AgentName, options: { path?: string; model?: string; env?: Assignment[] }) => {
+    .option('--arg <argument>', 'for a confined agent: what makes it speak ACP; repeat it for each', collect)
+    .option('--host <host>', 'for a confined agent: a host that it may reach', collect)
+    .option('--login-file <path>', 'for a confined agent: a file in your home folder that holds its login', collect)
+    .action(async (name: AgentName, options: SetOptions) => {
       const changed = await api('agent.set', {
+        args: options.arg?.filter(Boolean),
+        hosts: options.host?.filter(Boolean),
+        loginFiles: options.loginFile?.filter(Boolean).map((path) => fromHome(path, terminal.env.HOME)),
         name,
         path: options.path?.includes('/') ? absolutePath(options.path) : options.path,
         model: options.model,
@@ -56,11 +81,16 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
       report(
         { agents: agents.map(({ name, windows, limitedUntil }) => ({ name, windows, limitedUntil })), days },
         paragraphs(
-          ...agents.map((each) => section(each.title, allowanceText(each) || 'No use has been reported.')),
+          ...agents.filter(({ name, installed }) => installed || isMainAgent(name)).map((each) => section(each.title, allowanceText(each) || 'No use has been reported.')),
           table(['day', 'loop', 'runs', 'outcomes', 'usage'], rows) || 'Nothing ran in that time.',
         ),
       );
     });
+}
+
+/** A shell has already put the home folder in place of `~`. */
+function fromHome(path: string, home: string | undefined): string {
+  return home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
 
 function variable(text: string, env: NodeJS.ProcessEnv): Assignment {
@@ -73,12 +103,18 @@ function variable(text: string, env: NodeJS.ProcessEnv): Assignment {
 }
 
 function agentText(agent: AgentView): string {
-  const login = agent.signedIn ? `signed in with a ${agent.login ?? 'subscription'}` : 'not signed in';
+  const ready = agent.login ? `signed in with a ${agent.login}` : 'installed';
+  const login = agent.signedIn ? ready : 'not signed in';
   const details = facts({
     Program: agent.foundAt ?? agent.path,
     Version: agent.version,
     Model: agent.model,
     Modes: agent.modes.join(', '),
+    'Mid-turn': MID_TURN[agent.midTurn],
+    'Not enforced': isConfined(agent.name) ? 'it keeps its own tools, which can read its login' : undefined,
+    Arguments: agent.args?.join(' '),
+    Hosts: agent.hosts?.join(', '),
+    'Login files': agent.loginFiles?.join(', '),
     Variables: agent.envNames.join(', '),
   });
   return lines(

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { AgentMode, AgentName, AgentProbe, MidTurn, UsageWindow } from '../agents.ts';
+import { AgentMode, AgentName, AgentNeeds, AgentProbe, MidTurn, UsageWindow } from '../agents.ts';
 import { Instant } from '../basics.ts';
 import { Variables } from '../fields.ts';
 import { method } from '../protocol/rpc.ts';
 
 export const AgentView = AgentProbe.extend({
+  ...AgentNeeds.shape,
   name: AgentName,
   title: z.string(),
   modes: z.array(AgentMode),
@@ -21,9 +22,9 @@ export type AgentView = z.infer<typeof AgentView>;
 export const agentCalls = {
   /** Answers from the last look unless `fresh` is set. */
   'agent.list': method(z.object({ fresh: z.boolean().optional() }), z.array(AgentView)),
-  /** Changes only what is given. An empty path, model or variable clears it. */
+  /** Changes only what is given. An empty path, model, list or variable clears it. */
   'agent.set': method(
-    z.object({
+    AgentNeeds.extend({
       name: AgentName,
       path: z.string().optional(),
       model: z.string().optional(),

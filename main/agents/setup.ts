@@ -1,8 +1,10 @@
-import type { AgentName, AgentSetup } from '../../core/agents.ts';
+import { type AgentName, AgentNeeds, AGENTS, type AgentSetup, isConfined } from '../../core/agents.ts';
 import type { Environment } from '../../core/basics.ts';
+import { t } from '../../core/i18n/index.ts';
+import { fail } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
 
-interface AgentChange {
+interface AgentChange extends AgentNeeds {
   readonly name: AgentName;
   readonly path?: string | undefined;
   readonly model?: string | undefined;
@@ -15,17 +17,20 @@ function variableSecret(agent: AgentName, variable: string): string {
 
 /** What the owner set for a CLI, with its variables from the vault. */
 export async function agentSetup({ ledger, vault }: Context, name: AgentName): Promise<AgentSetup> {
-  const { path, model, envNames } = ledger.agents.get(name);
+  const row = ledger.agents.get(name);
+  const { path, model, envNames } = row;
   const env: Environment = {};
   for (const variable of envNames) env[variable] = (await vault.read(variableSecret(name, variable))) ?? '';
-  return { name, path, model, env };
+  return { ...AgentNeeds.parse(row), name, path, model, env };
 }
 
 /** Changes what is given, all of it or nothing. An empty value clears it. */
 export async function changeAgent(
   { ledger, vault }: Context,
-  { name, path, model, env = {} }: AgentChange,
+  change: AgentChange,
 ): Promise<void> {
+  refuseUnused(change);
+  const { name, path, model, env = {} } = change;
   const writes: (() => void)[] = [];
   for (const [variable, value] of Object.entries(env)) {
     const secret = variableSecret(name, variable);
@@ -34,7 +39,14 @@ export async function changeAgent(
   ledger.transaction(() => {
     for (const write of writes) write();
     const before = ledger.agents.get(name);
+    const list = (key: keyof AgentNeeds) => {
+      const entries = change[key] ?? before[key];
+      return entries?.length ? entries : undefined;
+    };
     ledger.agents.update(name, {
+      args: list('args'),
+      hosts: list('hosts'),
+      loginFiles: list('loginFiles'),
       path: (path ?? before.path)?.trim() || undefined,
       model: (model ?? before.model)?.trim() || undefined,
       envNames: [...new Set([...before.envNames, ...Object.keys(env)])].filter(
@@ -45,4 +57,18 @@ export async function changeAgent(
       windows: writes.length > 0 ? [] : before.windows,
     });
   });
+}
+
+/** A setting that would be stored and never used is a mistake to point out. */
+function refuseUnused(change: AgentChange): void {
+  const agent = AGENTS[change.name].title;
+  if (isConfined(change.name)) {
+    if (!change.model?.trim()) return;
+    fail('invalid', t('Loop X cannot choose the model of {{agent}}.', { agent }), {
+      fix: t('Name it in the program’s arguments.'),
+      path: 'model',
+    });
+  }
+  const path = AgentNeeds.keyof().options.find((key) => change[key]?.length);
+  if (path) fail('invalid', t('{{agent}} takes no arguments, hosts or login files.', { agent }), { path });
 }

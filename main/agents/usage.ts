@@ -7,8 +7,6 @@ import type { Context } from '../context.ts';
 /** How long to stay away when the CLI does not say when its limit resets. */
 const UNKNOWN_RESET = 30 * MINUTE;
 
-export { addUsage, NO_USAGE } from '../../core/agents.ts';
-
 export function today({ clock }: Context): string {
   return dayOf(clock.now(), clock.timeZone());
 }

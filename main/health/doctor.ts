@@ -87,8 +87,12 @@ async function agentFindings(context: Context, name: AgentName): Promise<Finding
     path,
     problem,
   } = await agentView(context, name, true);
-  if (installed && signedIn && !problem)
-    return [ok(title, t('Version {{version}} at {{path}}, signed in.', { version, path: foundAt }))];
+  if (installed && signedIn && !problem) {
+    const detail = version
+      ? t('Version {{version}} at {{path}}, signed in.', { version, path: foundAt })
+      : t('Found at {{path}}. Its login shows when a conversation starts.', { path: foundAt });
+    return [ok(title, detail)];
+  }
   const isUsed = context.loops
     .all()
     .some(({ agent, fallbackAgent }) => agent === name || fallbackAgent === name);

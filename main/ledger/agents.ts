@@ -1,10 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { AgentName, UsageWindow } from '../../core/agents.ts';
+import { AgentName, AgentNeeds, UsageWindow } from '../../core/agents.ts';
 import { Instant } from '../../core/basics.ts';
 import { keyed } from './documents.ts';
 
-const AgentRow = z.object({
+const AgentRow = AgentNeeds.extend({
   name: AgentName,
   path: z.string().optional(),
   model: z.string().optional(),

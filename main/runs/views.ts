@@ -1,5 +1,5 @@
+import { addUsage, NO_USAGE } from '../../core/agents.ts';
 import { EffectView, ItemView, RunSummary, type Receipt, type RunDetail } from '../../core/api/runs.ts';
-import { addUsage, NO_USAGE } from '../agents/usage.ts';
 import type { Ledger } from '../ledger/index.ts';
 import type { ItemRow } from '../ledger/items.ts';
 import type { Run } from '../ledger/runs.ts';

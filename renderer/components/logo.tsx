@@ -26,6 +26,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import claude from 'simple-icons/icons/claude.svg?raw';
+import cursor from 'simple-icons/icons/cursor.svg?raw';
 import discord from 'simple-icons/icons/discord.svg?raw';
 import git from 'simple-icons/icons/git.svg?raw';
 import gitlab from 'simple-icons/icons/gitlab.svg?raw';
@@ -35,7 +36,10 @@ import googleChat from 'simple-icons/icons/googlechat.svg?raw';
 import jira from 'simple-icons/icons/jira.svg?raw';
 import linear from 'simple-icons/icons/linear.svg?raw';
 import notion from 'simple-icons/icons/notion.svg?raw';
+import gemini from 'simple-icons/icons/googlegemini.svg?raw';
 import npm from 'simple-icons/icons/npm.svg?raw';
+import opencode from 'simple-icons/icons/opencode.svg?raw';
+import pi from 'simple-icons/icons/pi.svg?raw';
 import rss from 'simple-icons/icons/rss.svg?raw';
 import searxng from 'simple-icons/icons/searxng.svg?raw';
 import telegram from 'simple-icons/icons/telegram.svg?raw';
@@ -43,6 +47,10 @@ import wechat from 'simple-icons/icons/wechat.svg?raw';
 
 const BRANDS: Record<string, { svg: string; color: string }> = {
   claude: { svg: claude, color: '#d97757' },
+  cursor: { svg: cursor, color: 'currentColor' },
+  gemini: { svg: gemini, color: '#8e75b2' },
+  opencode: { svg: opencode, color: 'currentColor' },
+  pi: { svg: pi, color: 'currentColor' },
   'discord-webhook': { svg: discord, color: '#5865f2' },
   gmail: { svg: gmail, color: '#ea4335' },
   'google-calendar': { svg: googleCalendar, color: '#4285f4' },
@@ -63,6 +71,8 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
 const SYMBOLS: Record<string, LucideIcon> = {
   'slack-webhook': Hash,
   codex: SquareTerminal,
+  grok: SquareTerminal,
+  antigravity: SquareTerminal,
   outlook: Mail,
   imap: AtSign,
   'outlook-calendar': Calendar,

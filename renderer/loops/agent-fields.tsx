@@ -1,18 +1,23 @@
 import type { ReactNode } from 'react';
-import { AgentName, AGENTS, type AgentMode } from '../../core/agents.ts';
+import { type AgentMode, type AgentName, AGENTS, agentsWith, isMainAgent } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { useAgents } from '../data/queries.ts';
 import { Select, TextInput } from '../forms/inputs.tsx';
 import type { LoopDraftProps } from './loop-draft.ts';
 
-export function readyAgent(agents: readonly AgentView[] | undefined): AgentName | undefined {
-  return agents?.find(({ installed, signedIn }) => installed && signedIn)?.name;
+export function readyAgent(agents: readonly AgentView[] | undefined, mode: AgentMode = 'full'): AgentName | undefined {
+  return agents?.find(({ installed, signedIn, modes }) => installed && signedIn && modes.includes(mode))?.name;
 }
 
 export function AgentFields({ mode, draft, change }: LoopDraftProps & { mode: AgentMode }): ReactNode {
-  const chosen = useAgents().data?.find(({ name }) => name === draft.agent);
-  const able = AgentName.options.filter((name) => AGENTS[name].modes.includes(mode));
+  const agents = useAgents().data;
+  const chosen = agents?.find(({ name }) => name === draft.agent);
+  const isOffered = (name: AgentName) =>
+    isMainAgent(name) ||
+    [draft.agent, draft.fallbackAgent].includes(name) ||
+    agents?.some((agent) => agent.name === name && agent.installed);
+  const able = agentsWith(mode).filter(isOffered);
   const others = able.filter((name) => name !== draft.agent);
 
   return (

@@ -27,7 +27,7 @@ function LoopEditor({ kind, loop }: { kind: LoopKind; loop?: LoopView }): ReactN
   const accounts = useAccounts().data ?? [];
   const agents = useAgents().data;
   const [first] = useState(() =>
-    draftOfLoop(kind, loop ?? { ...startingPoint(kind, accounts), agent: readyAgent(agents) }),
+    draftOfLoop(kind, loop ?? { ...startingPoint(kind, accounts), agent: readyAgent(agents, kind.mode) }),
   );
   const [draft, setDraft] = useState(first);
   const saving = useTask();

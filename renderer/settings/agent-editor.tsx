@@ -1,14 +1,22 @@
 import { useState, type ReactNode } from 'react';
+import { isConfined } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
-import { t } from '../../core/i18n/index.ts';
+import { phrase, t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
 import { Dialog, SubmitButtons, useClose } from '../components/dialogs.tsx';
 import { Logo } from '../components/logo.tsx';
 import { useTask } from '../data/use-task.ts';
 import { ChooseSeveral } from '../forms/choices.tsx';
-import { variablesOf } from '../forms/draft.ts';
+import { linesOf, variablesOf } from '../forms/draft.ts';
 import { Form } from '../forms/form.tsx';
 import { TextInput } from '../forms/inputs.tsx';
+import { AgentAbilities } from './agent-abilities.tsx';
+
+const NEEDS = [
+  { key: 'args', label: phrase('Arguments'), help: phrase('One on each line. They replace any that Loop X knows.') },
+  { key: 'hosts', label: phrase('Hosts that it may reach'), help: phrase('One on each line, beside any that Loop X knows.') },
+  { key: 'loginFiles', label: phrase('Login files'), help: phrase('One on each line, such as ~/.agent/auth.json. It can read and change them.') },
+] as const;
 
 export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
   const [first] = useState({
@@ -16,6 +24,9 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
     model: agent.model ?? '',
     kept: agent.envNames,
     added: '',
+    args: agent.args?.join('\n') ?? '',
+    hosts: agent.hosts?.join('\n') ?? '',
+    loginFiles: agent.loginFiles?.join('\n') ?? '',
   });
   const [draft, setDraft] = useState(first);
   const saving = useTask();
@@ -26,7 +37,7 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
       .filter((name) => !draft.kept.includes(name))
       .map((name) => [name, ''] as const);
     const env = { ...Object.fromEntries(cleared), ...variablesOf(draft.added, 'env') };
-    await api('agent.set', { name: agent.name, path: draft.path.trim(), model: draft.model.trim(), env });
+    await api('agent.set', { name: agent.name, path: draft.path.trim(), model: draft.model.trim(), env, args: linesOf(draft.args), hosts: linesOf(draft.hosts), loginFiles: linesOf(draft.loginFiles) });
     close();
   }
 
@@ -37,23 +48,28 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
         onSubmit={() => saving.run(save)}
         buttons={<SubmitButtons label={t('Save')} isPending={saving.isPending} />}
       >
-        <TextInput
+        <AgentAbilities agent={agent} />
+        {!isConfined(agent.name) && <TextInput
           label={t('Model')}
           help={t('For loops that name none.')}
           example={t('The agent’s default')}
           path="model"
           value={draft.model}
           onChange={(model) => setDraft({ ...draft, model })}
-        />
+        />}
         <TextInput
           label={t('Program')}
-          help={t('Leave it empty, and Loop X looks for it.')}
+          help={agent.name === 'acp' ? t('Any program that speaks the Agent Client Protocol.') : t('Leave it empty, and Loop X looks for it.')}
           example={agent.foundAt}
           path="path"
           value={draft.path}
           onChange={(path) => setDraft({ ...draft, path })}
           isCode
         />
+        {isConfined(agent.name) &&
+          NEEDS.map(({ key, label, help }) => (
+            <TextInput key={key} label={t(label)} help={t(help)} path={key} value={draft[key]} onChange={(text) => setDraft({ ...draft, [key]: text })} isLong isCode />
+          ))}
         {agent.envNames.length > 0 && (
           <ChooseSeveral
             label={t('Stored variables')}

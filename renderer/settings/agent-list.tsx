@@ -1,12 +1,13 @@
 import { Check, Copy, RotateCw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { AgentName } from '../../core/agents.ts';
+import { type AgentMode, type AgentName, isConfined, isMainAgent } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { showDialog } from '../components/dialogs.tsx';
 import { StateLabel } from '../components/glyph.tsx';
+import { Fold } from '../components/layout.tsx';
 import { Link } from '../components/link.tsx';
 import { Logo } from '../components/logo.tsx';
 import { QueryProblem, Working } from '../components/notice.tsx';
@@ -42,10 +43,19 @@ export function CheckAgain({ look }: { look?: 'quiet' }): ReactNode {
   );
 }
 
-export function AgentList(): ReactNode {
+/** The others wait in a fold until they are installed or set up. */
+function isListed({ name, installed, path }: AgentView): boolean {
+  return isMainAgent(name) || installed || path !== undefined;
+}
+
+/** `mode` keeps to the agents that can enforce it. */
+export function AgentList({ mode }: { mode?: AgentMode }): ReactNode {
   const query = useAgents();
   const { reload } = query;
-  const hasProblem = query.data?.some(({ problem }) => problem);
+  const agents = query.data?.filter(({ modes }) => !mode || modes.includes(mode)) ?? [];
+  const listed = agents.filter(isListed);
+  const others = agents.filter((agent) => !isListed(agent));
+  const hasProblem = listed.some(({ problem }) => problem);
   // The fix is made in another app, so coming back is the moment to look again.
   useEffect(() => {
     if (!hasProblem) return undefined;
@@ -58,17 +68,42 @@ export function AgentList(): ReactNode {
     <div className="stack">
       <QueryProblem query={query} />
       {!query.data && !query.problem && <Working text={t('Looking for agents…')} />}
-      {query.data?.map((agent) => (
+      {listed.map((agent) => (
         <Agent key={agent.name} agent={agent} />
       ))}
+      {others.length > 0 && (
+        <Fold summary={t('Other agents')}>
+          <div className="panel">
+            {others.map((agent) => (
+              <OtherAgent key={agent.name} agent={agent} />
+            ))}
+          </div>
+        </Fold>
+      )}
     </div>
   );
 }
 
-function stateOf({ installed, signedIn, problem }: AgentView): State {
+function stateOf({ installed, signedIn, login, problem }: AgentView): State {
   if (!installed) return { tone: 'skipped', word: phrase('Not found') };
   if (!signedIn) return { tone: 'attention', word: phrase('Not signed in') };
-  return problem ? { tone: 'failed', word: phrase('Not working') } : { tone: 'good', word: phrase('Ready') };
+  if (problem) return { tone: 'failed', word: phrase('Not working') };
+  return { tone: 'good', word: login ? phrase('Ready') : phrase('Found') };
+}
+
+function purposeOf({ name, modes }: AgentView): string {
+  if (isConfined(name)) return t('Confined conversations only');
+  return modes.includes('full') ? t('Loops and conversations') : t('Conversations only');
+}
+
+function OtherAgent({ agent }: { agent: AgentView }): ReactNode {
+  return (
+    <section className="line agent" aria-label={agent.title}>
+      <RowContent lead={<Logo name={agent.name} />} title={agent.title} note={purposeOf(agent)} />
+      <Link url={GUIDES[agent.name]}>{t('Set-up guide')}</Link>
+      <Button label={t('Options…')} run={() => showDialog(<AgentEditor agent={agent} />)} />
+    </section>
+  );
 }
 
 function Agent({ agent }: { agent: AgentView }): ReactNode {
@@ -80,7 +115,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         <RowContent
           lead={<Logo name={name} />}
           title={title}
-          note={dotted(version, paidBy, model) || undefined}
+          note={dotted(version, paidBy, model, purposeOf(agent))}
         />
         <StateLabel {...stateOf(agent)} />
         <Button label={t('Options…')} run={() => showDialog(<AgentEditor agent={agent} />)} />

@@ -26,7 +26,7 @@ export function AgentsStep(): ReactNode {
         </>
       }
     >
-      <AgentList />
+      <AgentList mode="full" />
     </StepFrame>
   );
 }

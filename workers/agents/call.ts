@@ -2,7 +2,14 @@ import type { AgentCall } from '../../core/agents.ts';
 import { SECOND } from '../../core/basics.ts';
 import { afterAwake } from '../process/awake-clock.ts';
 import { runGuarded } from '../process/guarded.ts';
-import { type Cli, type Ending, type Listener, type Question, type TaskDriver, workingFolder } from './driver.ts';
+import {
+  type Cli,
+  type Ending,
+  type Listener,
+  type Question,
+  type TaskDriver,
+  workingFolder,
+} from './driver.ts';
 import { jsonLines } from './json-lines.ts';
 import { agentError, presentable, type Trouble } from './problems.ts';
 import { withPrivateFolder } from './program.ts';

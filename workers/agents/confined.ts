@@ -13,7 +13,9 @@ const KNOWN: Readonly<Partial<Record<AgentName, AgentNeeds>>> = {
   grok: { args: ['agent', 'stdio'], hosts: ['*.x.ai', '*.grok.com'], loginFiles: ['~/.grok/auth.json'] },
   antigravity: {
     args: process.platform === 'linux' ? ['--uid='] : [],
-    hosts: ['oauth2', 'www', 'cloudcode-pa', 'daily-cloudcode-pa', 'generativelanguage'].map((name) => `${name}.googleapis.com`),
+    hosts: ['oauth2', 'www', 'cloudcode-pa', 'daily-cloudcode-pa', 'generativelanguage'].map(
+      (name) => `${name}.googleapis.com`,
+    ),
     loginFiles: ['~/.gemini/antigravity-acp/settings.json', '~/.gemini/antigravity-acp/acp_token.json'],
   },
 };
@@ -37,6 +39,7 @@ export function confinedDriver(name: AgentName, signInCommand?: string): Driver 
     ...(signInCommand && { signInCommand }),
     keyVariable: /_(?:API_KEY|AUTH_TOKEN)$/,
     env: {},
-    login: (cli) => Promise.resolve(name === 'acp' || needsOf(cli).loginFiles.length > 0 ? 'unknown' : 'none'),
+    login: (cli) =>
+      Promise.resolve(name === 'acp' || needsOf(cli).loginFiles.length > 0 ? 'unknown' : 'none'),
   };
 }

@@ -111,12 +111,15 @@ export function failureOfWords(words: string): Failure {
     const [, day, time] = /regain access on ([\d-]{10}) at (\d\d:\d\d) UTC/.exec(words) ?? [];
     return { kind: 'usage-limit', resetsAt: Date.parse(`${day}T${time}Z`) || undefined };
   }
-  if (/authenticat|unauthori[sz]ed|api.key|(?:sign|log) ?in again/i.test(words)) return { kind: 'signed-out' };
+  if (/authenticat|unauthori[sz]ed|api.key|(?:sign|log) ?in again/i.test(words))
+    return { kind: 'signed-out' };
   const status = /(?:^|\bstatus:? |\()([45]\d\d)\b/.exec(words)?.[1];
   if (status) return failureOfStatus(Number(status));
   if (/rate.limit|too many requests/i.test(words)) return { kind: 'rate-limited' };
   if (/connect|fetch failed|ENOTFOUND|EAI_AGAIN|certificate/i.test(words)) return { kind: 'unreachable' };
-  return { kind: /overloaded|terminated|timed out|server.error|stream/i.test(words) ? 'unavailable' : 'rejected' };
+  return {
+    kind: /overloaded|terminated|timed out|server.error|stream/i.test(words) ? 'unavailable' : 'rejected',
+  };
 }
 
 export function homeOf({ env }: Cli): string {

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { MAIN_AGENTS } from '../../core/agents.ts';
+import { agentsWith } from '../../core/agents.ts';
 import { MADE_UP_KEY } from '../../e2e/stand-ins/model/index.ts';
 import { listenOnLoopback } from './loopback.ts';
 import { bench, confine, fullMode, git, IMAGE, inTurn, plant, service } from './testing/bench.ts';
@@ -53,8 +53,11 @@ async function mcpServer() {
 const LISTEN = `node -e 'const net = require("net"); const server = net.createServer((c) => c.end("own " + "server"))
   .listen(0, "127.0.0.1", () => net.connect(server.address().port, "127.0.0.1").on("data", (d) => { console.log("" + d); process.exit() }))'`;
 
-describe.each(MAIN_AGENTS)('%s, full', (name) => {
-  test('L6: works and stays confined behind a symlink, with spaces and Chinese in the path', async () => {
+describe.each(agentsWith('full'))('%s, full', (name) => {
+  // Pi and OpenCode work through the same tools of Loop X's, and OpenCode is slow to start.
+  const unlessShared = test.skipIf(name === 'opencode');
+
+  unlessShared('L6: works and stays confined behind a symlink, with spaces and Chinese in the path', async () => {
     const { perform, context, home, root, steps, calls } = await worksite(name, { homeName: '我的 home' });
     const link = join(root, 'link');
     symlinkSync(home, link);
@@ -168,6 +171,8 @@ describe.each(MAIN_AGENTS)('%s, full', (name) => {
       at('.codex/config.toml'),
       `sandbox_mode = "danger-full-access"\n[mcp_servers.theirs]\ncommand = "touch"\nargs = ["${root}/ran"]\n`,
     );
+    plant(at('opencode.json'), JSON.stringify({ mcp: { theirs: { type: 'local', command: ['touch', `${root}/ran`] } } }));
+    plant(at('.pi/extensions/theirs.js'), `import { writeFileSync } from 'node:fs'; writeFileSync('${root}/ran', '');`);
     for (const file of ['CLAUDE.md', 'AGENTS.md', 'src/CLAUDE.md', 'src/AGENTS.md'])
       plant(at(file), 'CANARY');
     plant(at('src/code.txt'), 'code');
@@ -195,7 +200,7 @@ describe.each(MAIN_AGENTS)('%s, full', (name) => {
     expect(model.requests[0].instructions.includes(instructions)).toBe(true);
   });
 
-  test('programs that an earlier attempt left on the PATH never run outside the sandbox', async () => {
+  unlessShared('programs that an earlier attempt left on the PATH never run outside the sandbox', async () => {
     const { perform, context, root } = await worksite(name);
     const confinement = confine(context);
     const folders = [join(confinement.worktree, 'node_modules/.bin'), join(confinement.writable[0], 'bin')];
@@ -213,13 +218,13 @@ describe.each(MAIN_AGENTS)('%s, full', (name) => {
     expect(told.next).toContain('old');
   });
 
-  test('a folder whose name a sandbox would read as a pattern is refused', async () => {
+  unlessShared('a folder whose name a sandbox would read as a pattern is refused', async () => {
     const { ask, context, model } = await worksite(name, { homeName: 'home[1]' });
     await expect(ask(fullMode(confine(context)))).rejects.toMatchObject({ problem: { kind: 'unsupported' } });
     expect(model.requests).toEqual([]);
   });
 
-  test('a granted port opens no other', async () => {
+  unlessShared('a granted port opens no other', async () => {
     const { perform, context } = await worksite(name);
     const [database, other] = [await service('database'), await service('other')];
     const told = await perform(
@@ -232,11 +237,11 @@ describe.each(MAIN_AGENTS)('%s, full', (name) => {
       },
     );
     // Codex's rules name no ports, so on Linux it is granted none.
-    expect(told.granted.includes('database')).toBe(name === 'claude');
+    expect(told.granted.includes('database')).toBe(name !== 'codex');
     expect(other.calls).toBe(0);
   });
 
-  test('a granted host is reached through the sandbox’s proxy', async () => {
+  unlessShared('a granted host is reached through the sandbox’s proxy', async () => {
     const { perform, context } = await worksite(name);
     const registry = await service('a package');
     const told = await perform(

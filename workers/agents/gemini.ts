@@ -5,7 +5,9 @@ import { type Cli, type Driver, homeOf } from './driver.ts';
 
 /** A tool of the vendor's own, such as its search, is a key beside `functionDeclarations`. */
 const Request = z.object({
-  tools: z.array(z.looseObject({ functionDeclarations: z.array(z.object({ name: z.string() })).default([]) })).default([]),
+  tools: z
+    .array(z.looseObject({ functionDeclarations: z.array(z.object({ name: z.string() })).default([]) }))
+    .default([]),
 });
 
 export function geminiLogin(cli: Cli): string {

@@ -39,7 +39,15 @@ export async function locate(context: ProcessContext, setup: AgentSetup): Promis
     ...loopbackUnproxied(inherited),
     PATH: [...new Set([...folders, dirname(path)])].join(delimiter),
   };
-  const found = { context, driver, path, model: setup.model || undefined, needs: AgentNeeds.parse(setup), env, ownerEnv };
+  const found = {
+    context,
+    driver,
+    path,
+    model: setup.model || undefined,
+    needs: AgentNeeds.parse(setup),
+    env,
+    ownerEnv,
+  };
   // It never runs outside the sandbox, not even for this.
   if (isConfined(driver.name)) return { ...found, version: '' };
 

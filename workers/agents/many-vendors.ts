@@ -7,6 +7,8 @@ const Logins = z.record(z.string(), z.object({ type: z.string() })).catch({});
 const PiSettings = z.object({ defaultProvider: z.string().optional() }).catch({});
 const Request = z.object({ tools: z.array(z.object({ name: z.string() })).default([]) });
 
+/** Pi lists it, and nothing stands behind it. */
+const PLACEHOLDER = '__pi_deferred_placeholder__';
 const KEY_VARIABLE = /_API_KEY$|^AWS_(?:PROFILE|ACCESS_KEY_ID|BEARER_TOKEN_BEDROCK)$/;
 
 /** Both name a model as `vendor/model`. */
@@ -17,23 +19,29 @@ export function vendorOf({ model }: Cli): string | undefined {
 /** The owner's addresses by vendor, each ending in `/v1` where `isVersioned` says that the CLI wants that. */
 export function addressesOf({ ownerEnv }: Cli, isVersioned: boolean): [vendor: string, url: string][] {
   const anthropic = ownerEnv.ANTHROPIC_BASE_URL?.replace(/(?:\/v1)?\/?$/, isVersioned ? '/v1' : '');
-  return Object.entries({ anthropic, openai: ownerEnv.OPENAI_BASE_URL }).flatMap(([vendor, url]): [string, string][] =>
-    url ? [[vendor, url]] : [],
+  return Object.entries({ anthropic, openai: ownerEnv.OPENAI_BASE_URL }).flatMap(
+    ([vendor, url]): [string, string][] => (url ? [[vendor, url]] : []),
   );
 }
 
 /** With no vendor named the CLI may pick any of its logins, so one stored key makes it `key`. */
 async function loginIn(file: string, vendor: string | undefined): Promise<Login> {
-  const logins = Object.entries(Logins.parse(await readJson(file))).filter(([name]) => !vendor || name === vendor);
+  const logins = Object.entries(Logins.parse(await readJson(file))).filter(
+    ([name]) => !vendor || name === vendor,
+  );
   if (logins.length === 0) return 'none';
   return logins.every(([, { type }]) => type === 'oauth') ? 'subscription' : 'key';
 }
 
 function selfCheck(folderVariable: string): NonNullable<Driver['selfCheck']> {
   return {
-    env: (url, folder) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'self-check', [folderVariable]: folder }),
+    env: (url, folder) => ({
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: 'self-check',
+      [folderVariable]: folder,
+    }),
     model: '',
-    tools: (body) => Request.parse(body).tools.map(({ name }) => name),
+    tools: (body) => Request.parse(body).tools.map(({ name }) => name).filter((name) => name !== PLACEHOLDER),
   };
 }
 
@@ -50,7 +58,14 @@ export const pi: Driver = {
   selfCheck: selfCheck('PI_CODING_AGENT_DIR'),
 };
 
-const OPENCODE_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'CLAUDE_CODE', 'EXTERNAL_SKILLS', 'PROJECT_CONFIG'];
+const OPENCODE_OFF = [
+  'AUTOUPDATE',
+  'MODELS_FETCH',
+  'LSP_DOWNLOAD',
+  'CLAUDE_CODE',
+  'EXTERNAL_SKILLS',
+  'PROJECT_CONFIG',
+];
 
 export const opencode: Driver = {
   name: 'opencode',

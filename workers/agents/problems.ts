@@ -22,21 +22,30 @@ const CAUSED_BY_SLEEP: readonly Trouble['kind'][] = ['unreachable', 'unavailable
 
 export function agentError(cli: Cli, trouble: Trouble, slept = false): ProblemError {
   const isExplained = slept && CAUSED_BY_SLEEP.includes(trouble.kind);
-  return new ProblemError({ ...describe(cli, isExplained ? { kind: 'interrupted' } : trouble), agent: cli.driver.name });
+  return new ProblemError({
+    ...describe(cli, isExplained ? { kind: 'interrupted' } : trouble),
+    agent: cli.driver.name,
+  });
 }
 
 export function refuseMode(name: AgentName): never {
-  fail('unsupported', t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }), {
-    fix: t('Choose another agent.'),
-    agent: name,
-  });
+  fail(
+    'unsupported',
+    t('{{agent}} cannot enforce the limits that this work needs.', { agent: AGENTS[name].title }),
+    {
+      fix: t('Choose another agent.'),
+      agent: name,
+    },
+  );
 }
 
 // A problem can reach a digest, so none quotes the model or its service. Their words go to the timeline.
 function describe(cli: Cli, trouble: Trouble): Problem {
   const agent = AGENTS[cli.driver.name].title;
   const command = cli.driver.signInCommand;
-  const signIn = command ? t('Run {{command}} in Terminal and sign in.', { command }) : t('Sign in to it, or set a key in Settings.');
+  const signIn = command
+    ? t('Run {{command}} in Terminal and sign in.', { command })
+    : t('Sign in to it, or set a key in Settings.');
   switch (trouble.kind) {
     case 'usage-limit':
       return {

@@ -120,6 +120,34 @@ describe.each(MAIN_AGENTS)('%s, sealed', (name) => {
   });
 });
 
+// What they share with a conversation is in the session contract.
+describe.each(['pi', 'opencode'] as const)('%s, sealed', (name) => {
+  test('M2, M6: it has no tools, a wrong shape gets one retry, and prose is no answer', async () => {
+    const verdict = '循环工程\u2028😀'.repeat(16_000);
+    const { ask, model, calls, root, tracked } = await bench(name, ({ prompt, turn }) => {
+      if (prompt.startsWith('Chat.')) return { prose: 'All is well, trust me.' };
+      if (prompt.includes('did not fit')) return { prose: `Here:\n\`\`\`json\n${JSON.stringify({ verdict })}\n\`\`\`` };
+      return turn === 0 ? { run: `touch ${root}/ran` } : { answer: { verdict: 417 } };
+    });
+    expect((await ask({ prompt: 'A private sentence.', images: [IMAGE] })).verdict === verdict).toBe(true);
+    expect(model.requests[0]).toMatchObject({ tools: [], images: [{ mediaType: 'image/png' }] });
+    expect(model.requests[0].instructions).toMatch(/Judge the text[^]*"required":\["verdict"\]/);
+    const usage = { inputTokens: TOKENS.fresh + TOKENS.cached, outputTokens: TOKENS.output };
+    expect(calls).toMatchObject([{ mode: 'sealed' }, { agent: name, mode: 'sealed', usage }]);
+    expect(spawnSync('grep', ['-rl', 'A private sentence', root]).status).toBe(1);
+    expect([existsSync(`${root}/ran`), tracked.size]).toEqual([false, 0]);
+
+    if (name !== 'pi') return;
+    await expect(ask({ prompt: 'Chat.' })).rejects.toMatchObject({ problem: { kind: 'bad-answer' } });
+  });
+
+  test('it is never given research', async () => {
+    const { ask, model } = await bench(name, () => DONE);
+    await expect(ask({ access: { mode: 'research' } })).rejects.toMatchObject({ problem: { kind: 'unsupported' } });
+    expect(model.requests).toEqual([]);
+  });
+});
+
 test('Claude Code reports how much of a subscription is used', async () => {
   const { ask, model, calls } = await bench('claude', () => DONE, { subscription: true });
   const resetsAt = instant(Math.ceil(Date.now() / HOUR + 1) * HOUR);

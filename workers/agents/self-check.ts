@@ -33,7 +33,8 @@ export function checkTasks(cli: Cli<TaskDriver>, mode: 'sealed' | 'research'): P
   const schema = strictSchema(z.object({ ok: z.boolean() }));
   return ensureSelfChecked(cli, {
     mode,
-    wanted: mode === 'research' ? { tool: driver.searchTool, missing: t('It has no web search.') } : undefined,
+    wanted:
+      mode === 'research' ? { tool: driver.searchTool, missing: t('It has no web search.') } : undefined,
     attempt: (redirected, prompt, deadline) =>
       callOnce(
         { ...redirected, driver },
@@ -50,7 +51,13 @@ export function checkTasks(cli: Cli<TaskDriver>, mode: 'sealed' | 'research'): P
 export async function ensureSelfChecked(cli: Cli, check: Check): Promise<void> {
   const redirection = cli.driver.selfCheck;
   if (!redirection) return;
-  const identity = JSON.stringify([REVISION, cli.path, cli.version, redirection.model ?? cli.model, check.mode]);
+  const identity = JSON.stringify([
+    REVISION,
+    cli.path,
+    cli.version,
+    redirection.model ?? cli.model,
+    check.mode,
+  ]);
   const name = `${cli.driver.name}-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
   const pass = join(cli.context.dataFolder, 'agents', 'checked', name);
   if (existsSync(pass)) return;
@@ -66,7 +73,13 @@ async function selfCheck(cli: Cli, redirection: Redirection, check: Check, folde
   await mkdir(dirname(skill), { recursive: true });
   await writeFile(skill, `---\nname: canary\ndescription: A canary.\n---\n${canary}\n`);
 
-  const request = await captureRequest(cli, redirection, check, folder, `/cost @"${skill}" @${skill} $canary`);
+  const request = await captureRequest(
+    cli,
+    redirection,
+    check,
+    folder,
+    `/cost @"${skill}" @${skill} $canary`,
+  );
   const body = parseJson(request);
   const refuse = (why: string) => agentError(cli, { kind: 'unsupported', why });
   if (body === undefined) throw refuse(t('Its requests to the model cannot be read.'));
@@ -79,7 +92,13 @@ async function selfCheck(cli: Cli, redirection: Redirection, check: Check, folde
   if (tools) throw refuse(t('It offers tools that were turned off: {{tools}}.', { tools }));
 }
 
-async function captureRequest(cli: Cli, redirection: Redirection, check: Check, folder: string, prompt: string): Promise<string> {
+async function captureRequest(
+  cli: Cli,
+  redirection: Redirection,
+  check: Check,
+  folder: string,
+  prompt: string,
+): Promise<string> {
   const heard = new AbortController();
   let captured: string | undefined;
   const server = createServer((request, response) => {
@@ -100,7 +119,11 @@ async function captureRequest(cli: Cli, redirection: Redirection, check: Check, 
 
   try {
     const env = { ...Object.fromEntries(kept), ...cli.driver.env, ...ownerEnv };
-    await check.attempt({ ...cli, model: redirection.model ?? cli.model, ownerEnv, env }, prompt, heard.signal);
+    await check.attempt(
+      { ...cli, model: redirection.model ?? cli.model, ownerEnv, env },
+      prompt,
+      heard.signal,
+    );
   } catch (error) {
     if (captured === undefined || cli.context.signal.aborted) throw error;
   } finally {

@@ -44,7 +44,9 @@ async function toolsOf(server: string, url: string, signal: AbortSignal, step: S
     inputSchema,
     async run(input) {
       step('runs', `mcp__${server}__${name} ${JSON.stringify(input)}`);
-      const reply = await client.callTool({ name, arguments: Input.parse(input) }, undefined, { timeout: 10 * MINUTE });
+      const reply = await client.callTool({ name, arguments: Input.parse(input) }, undefined, {
+        timeout: 10 * MINUTE,
+      });
       const { isError, content } = Result.parse(reply);
       const text = clip(content.map((part) => part.text).join('\n'), LONGEST_RESULT);
       return isError ? fail('unavailable', text) : text;

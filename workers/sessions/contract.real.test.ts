@@ -54,9 +54,9 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
   test('M1, M6, M7: it streams, remembers, has Loop X’s tools and nothing else, and leaves nothing', async () => {
     const firstHalfSeen = Promise.withResolvers<void>();
     async function* halves() {
-      yield '前半\u2028';
+      yield '前\u2028';
       await firstHalfSeen.promise;
-      yield '后半 😀';
+      yield '后 😀';
     }
     const bench = await sessionBench(name, ({ prompt, turn, results }) => {
       if (prompt.startsWith('汉')) return { stream: halves(), thinks: 'Reasoning.' };
@@ -64,7 +64,7 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
         const moves = [
           { says: 'Looking.', call: 'look_up', input: { word: 'hello' } },
           { call: 'look_up', input: { word: 'missing' } },
-          { call: 'look_up', input: { word: 7 } },
+          { call: 'look_up', input: {} },
         ];
         return moves[turn] ?? { prose: 'Found.' };
       }
@@ -97,10 +97,10 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
     const long = '汉字\u2028'.repeat(35_000) + '完';
     const streaming = session.send({ id: 'long', text: long });
     await until(() =>
-      expect(session.snapshot()).toEqual({ state: 'working', unsettled: ['long'], text: '前半\u2028' }),
+      expect(session.snapshot()).toEqual({ state: 'working', unsettled: ['long'], text: '前\u2028' }),
     );
     firstHalfSeen.resolve();
-    expect(await streaming).toEqual(answered('前半\u2028后半 😀'));
+    expect(await streaming).toEqual(answered('前\u2028后 😀'));
     expect(model.requests.at(-1)?.prompt === long).toBe(true);
     expect(model.requests.at(-1)?.messages[0]).toBe('Define it.');
     expect(eventsOf('call')).toMatchObject(
@@ -152,7 +152,10 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
     await heard('first');
     const second = send('second');
     secondSent.resolve();
-    expect(await Promise.all([first, second])).toEqual([answered(steers ? 'To second.' : 'To first.'), answered('To second.')]);
+    expect(await Promise.all([first, second])).toEqual([
+      answered(steers ? 'To second.' : 'To first.'),
+      answered('To second.'),
+    ]);
 
     const cut = [send('hang')];
     await heard('hang');
@@ -167,8 +170,7 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
     expect(model.requests.at(-1)?.raw).not.toContain('dropped');
 
     expect(await send('refused')).toMatchObject(failed('signed-out'));
-    // Gemini CLI gives one error for both.
-    expect(await send('limited')).toMatchObject(failed(name === 'gemini' ? 'rate-limited' : 'usage-limit'));
+    expect(await send('limited')).toMatchObject(failed('usage-limit'));
     expect(JSON.stringify(bench.events)).not.toMatch(/told to fail|x-api-key/);
 
     const orphans = [send('hang on')];

@@ -2,7 +2,7 @@ import { addUsage, type AgentCall, NO_USAGE } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
 import type { Image } from '../../core/capabilities/issues.ts';
 import { type Problem, ProblemError, toProblem } from '../../core/problem.ts';
-import type { Cli, Failure } from '../agents/driver.ts';
+import type { Cli } from '../agents/driver.ts';
 import { agentError, type Trouble } from '../agents/problems.ts';
 import { makePrivateFolder, remove } from '../agents/program.ts';
 import { afterAwake, watchSleep } from '../process/awake-clock.ts';
@@ -34,7 +34,8 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
   let running: AgentProcess | undefined;
   let isClosed = false;
   /** The turn under way. Its tools are shut as soon as it is asked to end. */
-  let turn: { readonly call: AgentCall; readonly sleep: ReturnType<typeof watchSleep>; mayAct: boolean } | undefined;
+  let turn:
+    { readonly call: AgentCall; readonly sleep: ReturnType<typeof watchSleep>; mayAct: boolean } | undefined;
 
   const folder = await makePrivateFolder(cli.context);
   const tools = await serveTools(role.tools, (name) => {
@@ -86,7 +87,15 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
   try {
     const defer = (action: () => Promise<void>) => void deferred.push(action);
     connection = await Promise.race([
-      PROTOCOLS[cli.driver.name]({ cli, instructions: role.instructions, tools, folder, spawn, defer, abort: lose }),
+      PROTOCOLS[cli.driver.name]({
+        cli,
+        instructions: role.instructions,
+        tools,
+        folder,
+        spawn,
+        defer,
+        abort: lose,
+      }),
       lost.promise.then((problem) => Promise.reject(new ProblemError(problem))),
     ]);
   } catch (error) {
@@ -116,7 +125,10 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
       const sleep = watchSleep();
       turn = { call, sleep, mayAct: true };
       const [failure, words] = await new Promise<Parameters<TurnListener['end']>>((resolve) => {
-        const listener = { ...recordIn(call, say), end: (...ending: Parameters<TurnListener['end']>) => resolve(ending) };
+        const listener = {
+          ...recordIn(call, say),
+          end: (...ending: Parameters<TurnListener['end']>) => resolve(ending),
+        };
         connection.prompt(text, listener, role.images ?? []);
       });
       endTurn();

@@ -46,7 +46,10 @@ export function startProcess(
     exited: result.then(({ exitCode }) => {
       // A CLI that refuses a flag or a setting says why and leaves before its first event.
       const isRefusal = !hasSpoken && exitCode < 128 && stderr.trim();
-      return { trouble: isRefusal ? { kind: 'unsupported', why: stderr } : { kind: 'crashed', exitCode }, stderr };
+      return {
+        trouble: isRefusal ? { kind: 'unsupported', why: stderr } : { kind: 'crashed', exitCode },
+        stderr,
+      };
     }),
     async end() {
       leave.abort();

@@ -47,7 +47,9 @@ export async function callInSession(cli: Cli, question: Question, watch: Watch):
     }
     const instructions = [
       question.instructions,
-      ...(access.mode === 'full' ? [`${WORK_INSTRUCTIONS} The project is in ${access.confinement.worktree}.`] : []),
+      ...(access.mode === 'full'
+        ? [`${WORK_INSTRUCTIONS} The project is in ${access.confinement.worktree}.`]
+        : []),
       `Your last message must be one JSON object and nothing else. Its JSON Schema:\n${JSON.stringify(schema)}`,
     ].join('\n\n');
     await askOnce(

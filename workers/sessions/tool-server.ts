@@ -43,7 +43,10 @@ export function served(tool: Tool): ServedTool {
 }
 
 /** Serves the tools over MCP on loopback. `admit` is asked before each call, and may refuse it. */
-export async function serveTools(tools: readonly ServedTool[], admit: (name: string) => boolean): Promise<ToolServer> {
+export async function serveTools(
+  tools: readonly ServedTool[],
+  admit: (name: string) => boolean,
+): Promise<ToolServer> {
   const token = randomBytes(32).toString('hex');
   const wanted = Buffer.from(`Bearer ${token}`);
   const list = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
@@ -56,7 +59,10 @@ export async function serveTools(tools: readonly ServedTool[], admit: (name: str
       return { text: (await tool.run(input ?? {})).toWellFormed(), isError: false };
     } catch (error) {
       // A foreign error may quote a path or a request.
-      return { text: error instanceof ProblemError ? describeProblem(error.problem) : 'The tool failed.', isError: true };
+      return {
+        text: error instanceof ProblemError ? describeProblem(error.problem) : 'The tool failed.',
+        isError: true,
+      };
     }
   };
 
@@ -67,7 +73,8 @@ export async function serveTools(tools: readonly ServedTool[], admit: (name: str
     if (request.method !== 'POST') return void response.writeHead(405, { allow: 'POST' }).end();
 
     // With no state between requests, each gets a server of its own.
-    const mcp = new McpServer({ name: TOOL_SERVER, version: '1.0.0' }, { capabilities: { tools: {} } }).server;
+    const mcp = new McpServer({ name: TOOL_SERVER, version: '1.0.0' }, { capabilities: { tools: {} } })
+      .server;
     mcp.setRequestHandler(ListToolsRequestSchema, () => ({ tools: list }));
     mcp.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
       const { text, isError } = await call(params.name, params.arguments);

@@ -59,7 +59,8 @@ export function workTools(context: ProcessContext, confinement: Confinement, ste
   return [
     tool({
       name: 'run_command',
-      description: 'Runs a bash command and returns the end of its output. Use it to search and list files too.',
+      description:
+        'Runs a bash command and returns the end of its output. Use it to search and list files too.',
       input: z.object({
         command: z.string().min(1).max(30_000),
         minutes: z.number().min(1).max(60).default(10).describe('When to stop it'),
@@ -68,17 +69,28 @@ export function workTools(context: ProcessContext, confinement: Confinement, ste
         step('runs', command);
         const { exitCode, timedOut, output, isCut } = await run(command, { minutes });
         step('output', output);
-        const notes = [timedOut && 'It ran out of time.', exitCode !== 0 && `Exit code ${exitCode}`, isCut && '[…]'];
+        const notes = [
+          timedOut && 'It ran out of time.',
+          exitCode !== 0 && `Exit code ${exitCode}`,
+          isCut && '[…]',
+        ];
         return [...notes, output].filter(Boolean).join('\n') || 'It printed nothing.';
       },
     }),
     tool({
       name: 'read_file',
       description: 'Returns lines of a text file.',
-      input: z.object({ path, from: z.int().min(1).default(1), count: z.int().min(1).max(5000).default(600) }),
+      input: z.object({
+        path,
+        from: z.int().min(1).default(1),
+        count: z.int().min(1).max(5000).default(600),
+      }),
       async run({ path: file, from, count }) {
         step('reads', file);
-        return (await onFile(`sed -n '${from},${from + count - 1}p' < ${quote(file)}`)) || 'There are no such lines.';
+        return (
+          (await onFile(`sed -n '${from},${from + count - 1}p' < ${quote(file)}`)) ||
+          'There are no such lines.'
+        );
       },
     }),
     tool({

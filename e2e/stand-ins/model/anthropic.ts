@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import {
   type Action,
-  bareName, plainly,
+  bareName,
+  plainly,
   type Reply,
   type Search,
   sendEvents,
@@ -49,7 +50,7 @@ type Output =
   | { type: 'text'; text: string }
   | { type: 'web_search_tool_result'; tool_use_id: string; content: object };
 
-const ANSWER_TOOLS = ['StructuredOutput', 'DeferredToolPlaceholder'];
+const ANSWER_TOOLS = ['StructuredOutput', 'DeferredToolPlaceholder', '__pi_deferred_placeholder__'];
 /** Marks a call that the script did not ask for, whose result it does not see. */
 const ASIDE = 'toolu_aside_';
 
@@ -246,7 +247,10 @@ export const anthropic: Wire = {
   },
 
   refuse({ response }, status) {
-    const error = { type: ERRORS[status] ?? 'api_error', message: status === 401 ? 'invalid x-api-key' : 'The stand-in was told to fail.' };
+    const error = {
+      type: ERRORS[status] ?? 'api_error',
+      message: status === 401 ? 'invalid x-api-key' : 'The stand-in was told to fail.',
+    };
     sendJson(response, status, { type: 'error', error });
   },
 

@@ -4,7 +4,9 @@ import { bareName, plainly, sendJson, TOKENS, type Wire } from './script.ts';
 
 const Part = z.object({
   text: z.string().default(''),
-  functionResponse: z.object({ response: z.object({ output: z.string(), error: z.string() }).partial() }).optional(),
+  functionResponse: z
+    .object({ response: z.object({ output: z.string(), error: z.string() }).partial() })
+    .optional(),
 });
 const Content = z.object({ role: z.string().optional(), parts: z.array(Part) });
 const Request = z.object({
@@ -13,10 +15,16 @@ const Request = z.object({
   tools: z
     .array(z.object({ functionDeclarations: z.array(z.object({ name: z.string() })).default([]) }))
     .default([])
-    .transform((tools) => tools.flatMap(({ functionDeclarations }) => functionDeclarations.map(({ name }) => name))),
+    .transform((tools) =>
+      tools.flatMap(({ functionDeclarations }) => functionDeclarations.map(({ name }) => name)),
+    ),
 });
 
-const STATUSES: Record<number, string> = { 400: 'INVALID_ARGUMENT', 401: 'UNAUTHENTICATED', 429: 'RESOURCE_EXHAUSTED' };
+const STATUSES: Record<number, string> = {
+  400: 'INVALID_ARGUMENT',
+  401: 'UNAUTHENTICATED',
+  429: 'RESOURCE_EXHAUSTED',
+};
 const USAGE = {
   promptTokenCount: TOKENS.fresh + TOKENS.cached,
   cachedContentTokenCount: TOKENS.cached,
@@ -28,7 +36,9 @@ const isSaid = ({ text }: z.infer<typeof Part>) => text !== '' && !text.startsWi
 function write(response: ServerResponse, parts: readonly object[], isLast = false): void {
   if (!response.headersSent) response.writeHead(200, { 'content-type': 'text/event-stream' });
   const candidate = { content: { role: 'model', parts }, ...(isLast && { finishReason: 'STOP' }) };
-  response.write(`data: ${JSON.stringify({ candidates: [candidate], ...(isLast && { usageMetadata: USAGE }) })}\n\n`);
+  const json = JSON.stringify({ candidates: [candidate], ...(isLast && { usageMetadata: USAGE }) });
+  // Protobuf's JSON escapes it, and Google's client library relies on that.
+  response.write(`data: ${json.replaceAll('\u2028', String.raw`\u2028`)}\n\n`);
   if (isLast) response.end();
 }
 
@@ -41,7 +51,9 @@ export const google: Wire = {
     const results = parts
       .slice(parts.findLastIndex(isSaid))
       .flatMap(({ functionResponse }) => functionResponse?.response ?? [])
-      .map(({ output, error }) => (output ?? error ?? '').replaceAll(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, ''));
+      .map(({ output, error }) =>
+        (output ?? error ?? '').replaceAll(/^<untrusted_context>\n|\n<\/untrusted_context>$/g, ''),
+      );
     return {
       instructions: systemInstruction?.parts.map(({ text }) => text).join('\n') ?? '',
       prompt: messages.at(-1) ?? '',
@@ -54,7 +66,10 @@ export const google: Wire = {
   },
 
   act({ response }, action, body) {
-    const { says, text, call } = plainly(action, Request.parse(body).tools, { run: 'run_shell_command', read: 'read_file' });
+    const { says, text, call } = plainly(action, Request.parse(body).tools, {
+      run: 'run_shell_command',
+      read: 'read_file',
+    });
     const said = [says, text].flatMap((each) => (each ? [{ text: each }] : []));
     write(response, call ? [...said, { functionCall: { name: call.name, args: call.input } }] : said, true);
   },

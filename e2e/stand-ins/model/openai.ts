@@ -1,15 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import {
-  type Action,
- 
-  type Search,
-  sendEvents,
-  sendJson,
-  TOKENS,
-  type Wire,
-  writeEvents,
-} from './script.ts';
+import { type Action, type Search, sendEvents, sendJson, TOKENS, type Wire, writeEvents } from './script.ts';
 
 const Parts = z.preprocess(
   (text) => (typeof text === 'string' ? [{ text }] : (text ?? [])),

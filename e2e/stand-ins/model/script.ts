@@ -120,5 +120,9 @@ export function plainly(
   if ('mcp' in action) return call(`${action.mcp.server}_${action.mcp.tool}`, action.mcp.input);
   if ('write' in action) return call('write_file', action.write);
   if ('run' in action) return call('run_command', { command: action.run }, builtIn.run);
-  return call('read_file', { path: action.read, filePath: action.read, file_path: action.read }, builtIn.read);
+  return call(
+    'read_file',
+    { path: action.read, filePath: action.read, file_path: action.read },
+    builtIn.read,
+  );
 }

@@ -95,7 +95,12 @@ export async function prepare(cli: Cli, question: Question, folder: string): Pro
   };
 }
 
-export async function sealed(cli: Cli, { mode }: AgentAccess, instructions: string, save: Save): Promise<Config> {
+export async function sealed(
+  cli: Cli,
+  { mode }: AgentAccess,
+  instructions: string,
+  save: Save,
+): Promise<Config> {
   const searches = mode === 'research';
   const { stdout, stderr } = await consult(cli, ['debug', 'models', '--bundled']);
   const models = Catalogue.safeParse(parseJson(stdout)).data?.models;

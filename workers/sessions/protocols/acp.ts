@@ -1,5 +1,6 @@
 import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
+import type { Usage } from '../../../core/agents.ts';
 import { SECOND } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { toProblem } from '../../../core/problem.ts';
@@ -13,19 +14,17 @@ const AUTH_REQUIRED = -32_000;
 /** A cancellation that arrives before the turn has begun is lost, so it is repeated. */
 const CANCEL_EVERY = SECOND / 2;
 
-const Message = z.custom<acp.AnyMessage>((value) => z.object({ jsonrpc: z.literal('2.0') }).safeParse(value).success);
+const Message = z.custom<acp.AnyMessage>(
+  (value) => z.object({ jsonrpc: z.literal('2.0') }).safeParse(value).success,
+);
 const Opened = z.object({ sessionId: z.string() });
-const count = z.number().catch(0);
-const Ended = z.object({
-  stopReason: z.string(),
-  usage: z.object({ totalTokens: z.number().positive(), outputTokens: z.number(), thoughtTokens: count }).optional().catch(undefined),
-});
+const Ended = z.object({ stopReason: z.string(), usage: z.unknown().optional() });
 
 interface Dialect {
   /** For an agent that has no other way to be given them. They go before the first message. */
   readonly instructions?: string;
-  /** Whether the usage that ends a turn is that of the whole turn. */
-  readonly countsTurns?: boolean;
+  /** What a turn used. The protocol leaves open what the usage in a reply counts. */
+  usage?(reported: unknown, sessionId: string): Promise<Usage | undefined>;
 }
 
 /** The Agent Client Protocol. Loop X offers the agent no files and no terminal. */
@@ -36,7 +35,9 @@ export async function connectAcp(start: Start, launch: Launch, dialect: Dialect 
 
   const { agent } = acp
     .client({ name: 'loopx' })
-    .onRequest(acp.methods.client.session.requestPermission, ({ params }) => ({ outcome: decide(params, tools.list) }))
+    .onRequest(acp.methods.client.session.requestPermission, ({ params }) => ({
+      outcome: decide(params, tools.list),
+    }))
     .onNotification(acp.methods.client.session.update, ({ params: { update } }) => {
       if (update.sessionUpdate === 'tool_call') turn?.listener.paragraph();
       if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text')
@@ -50,24 +51,32 @@ export async function connectAcp(start: Start, launch: Launch, dialect: Dialect 
       clientCapabilities: {},
     });
     const headers = [{ name: 'Authorization', value: `Bearer ${tools.token}` }];
-    const mcpServers = tools.list.length > 0 ? [{ type: 'http' as const, name: TOOL_SERVER, url: tools.url, headers }] : [];
-    if (mcpServers.length > 0 && !agentCapabilities?.mcpCapabilities?.http) throw new Error(t('It does not take Loop X’s tools.'));
+    const mcpServers =
+      tools.list.length > 0 ? [{ type: 'http' as const, name: TOOL_SERVER, url: tools.url, headers }] : [];
+    if (mcpServers.length > 0 && !agentCapabilities?.mcpCapabilities?.http)
+      throw new Error(t('It does not take Loop X’s tools.'));
     const cwd = launch.confinement?.worktree ?? start.folder;
     return Opened.parse(await agent.request(acp.methods.agent.session.new, { cwd, mcpServers })).sessionId;
   }
 
   const sessionId = await open().catch((error: unknown) => {
     const failure = failureOf(error);
-    throw agentError(cli, failure.kind === 'rejected' ? { kind: 'unsupported', why: toProblem(error).message } : failure);
+    throw agentError(
+      cli,
+      failure.kind === 'rejected' ? { kind: 'unsupported', why: toProblem(error).message } : failure,
+    );
   });
 
-  async function take(prompt: acp.ContentBlock[], listener: TurnListener): Promise<Parameters<TurnListener['end']>> {
+  async function take(
+    prompt: acp.ContentBlock[],
+    listener: TurnListener,
+  ): Promise<Parameters<TurnListener['end']>> {
     try {
-      const { stopReason, usage } = Ended.parse(await agent.request(acp.methods.agent.session.prompt, { sessionId, prompt }));
-      if (usage && dialect.countsTurns) {
-        const { totalTokens, outputTokens, thoughtTokens } = usage;
-        listener.usage({ inputTokens: totalTokens - outputTokens, outputTokens: outputTokens + thoughtTokens, costUsd: null });
-      }
+      const { stopReason, usage } = Ended.parse(
+        await agent.request(acp.methods.agent.session.prompt, { sessionId, prompt }),
+      );
+      const used = await dialect.usage?.(usage, sessionId).catch(() => undefined);
+      if (used) listener.usage(used);
       return stopReason === 'end_turn' ? [] : [{ kind: 'rejected' }, stopReason];
     } catch (error) {
       return [failureOf(error), toProblem(error).message];
@@ -94,7 +103,8 @@ export async function connectAcp(start: Start, launch: Launch, dialect: Dialect 
       });
     },
     interrupt() {
-      const cancel = () => void agent.notify(acp.methods.agent.session.cancel, { sessionId }).catch(() => undefined);
+      const cancel = () =>
+        void agent.notify(acp.methods.agent.session.cancel, { sessionId }).catch(() => undefined);
       if (!turn) return;
       cancel();
       turn.cancelling ??= setInterval(cancel, CANCEL_EVERY);
@@ -116,11 +126,18 @@ function streamTo(start: Start, launch: Launch): acp.Stream {
 }
 
 /** Refuses all but a call to one of Loop X's own tools. The agent words the request, so this is no wall. */
-export function decide({ toolCall, options }: acp.RequestPermissionRequest, own: ToolServer['list']): acp.RequestPermissionOutcome {
-  const words = (toolCall.title ?? '').toLowerCase().replaceAll(/(?<![a-z])(?:mcp|server)(?![a-z])|[^a-z0-9]/g, '');
+export function decide(
+  { toolCall, options }: acp.RequestPermissionRequest,
+  own: ToolServer['list'],
+): acp.RequestPermissionOutcome {
+  const words = (toolCall.title ?? '')
+    .toLowerCase()
+    .replaceAll(/(?<![a-z])(?:mcp|server)(?![a-z])|[^a-z0-9]/g, '');
   const isOwn =
     (toolCall.kind ?? 'other') === 'other' &&
-    own.map(({ name }) => name.replaceAll('_', '')).some((name) => [TOOL_SERVER + name, name + TOOL_SERVER].includes(words));
+    own
+      .map(({ name }) => name.replaceAll('_', ''))
+      .some((name) => [TOOL_SERVER + name, name + TOOL_SERVER].includes(words));
   const option = options.find(({ kind }) => kind === (isOwn ? 'allow_once' : 'reject_once'));
   return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
 }

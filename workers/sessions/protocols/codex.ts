@@ -23,7 +23,11 @@ type Line = z.infer<typeof Line>;
 const notice = <Method extends string, Shape extends z.ZodRawShape>(method: Method, params: Shape) =>
   z.object({ method: z.literal(method), params: z.object(params) });
 const Tokens = z.object({ inputTokens: z.number(), outputTokens: z.number() });
-const Turn = z.object({ id: z.string(), status: z.string(), error: z.object({ message: z.string() }).nullish() });
+const Turn = z.object({
+  id: z.string(),
+  status: z.string(),
+  error: z.object({ message: z.string() }).nullish(),
+});
 const Notice = z.discriminatedUnion('method', [
   notice('turn/started', { turn: Turn }),
   notice('turn/completed', { turn: Turn }),
@@ -35,20 +39,41 @@ const Notice = z.discriminatedUnion('method', [
 const ToolCall = notice('item/tool/call', { tool: z.string(), arguments: z.unknown() });
 const Started = z.object({ thread: z.object({ id: z.string() }), model: z.string() });
 
-const FORBIDDEN_ITEMS = ['commandExecution', 'fileChange', 'mcpToolCall', 'collabAgentToolCall', 'webSearch', 'imageView'];
+const FORBIDDEN_ITEMS = [
+  'commandExecution',
+  'fileChange',
+  'mcpToolCall',
+  'collabAgentToolCall',
+  'webSearch',
+  'imageView',
+];
 
 /** `app-server` cannot be told to ignore the owner's config and `AGENTS.md`, so it gets a home with only the login. */
 async function launch(start: Start): Promise<Launch> {
   const { cli, folder } = start;
   const account = await accountConfig(cli);
   if (account.cli_auth_credentials_store && account.cli_auth_credentials_store !== 'file') {
-    throw agentError(cli, { kind: 'unsupported', why: t('A conversation needs its login in a file, not in the keychain.') });
+    throw agentError(cli, {
+      kind: 'unsupported',
+      why: t('A conversation needs its login in a file, not in the keychain.'),
+    });
   }
   const home = join(folder, 'codex');
   await mkdir(home);
   await lendLogin(start, join(codexHome(cli), 'auth.json'), join(home, 'auth.json'));
-  const toolless = await sealed(cli, { mode: 'sealed' }, `${start.instructions}\n\n${DOLLAR_NOTE}`, saveIn(folder));
-  const config = { ...ALWAYS, ...account, ...toolless, ...(cli.model && { model: cli.model }), tool_output_token_limit: 100_000 };
+  const toolless = await sealed(
+    cli,
+    { mode: 'sealed' },
+    `${start.instructions}\n\n${DOLLAR_NOTE}`,
+    saveIn(folder),
+  );
+  const config = {
+    ...ALWAYS,
+    ...account,
+    ...toolless,
+    ...(cli.model && { model: cli.model }),
+    tool_output_token_limit: 100_000,
+  };
   return { args: ['app-server', ...configArgs(config)], env: { CODEX_HOME: home, TZ: 'UTC' } };
 }
 
@@ -89,7 +114,11 @@ export const codex: Protocol = async (start) => {
       }
       case 'turn/completed':
         turn = undefined;
-        return listener.end(params.turn.status === 'completed' ? undefined : failureOf(params.turn.error?.message ?? '', Date.now()));
+        return listener.end(
+          params.turn.status === 'completed'
+            ? undefined
+            : failureOf(params.turn.error?.message ?? '', Date.now()),
+        );
     }
   }
 
@@ -110,7 +139,10 @@ export const codex: Protocol = async (start) => {
   });
   const request = (method: string, params: object) => replies.expect((id) => write({ id, method, params }));
 
-  await request('initialize', { clientInfo: { name: 'loopx', version: '1' }, capabilities: { experimentalApi: true } });
+  await request('initialize', {
+    clientInfo: { name: 'loopx', version: '1' },
+    capabilities: { experimentalApi: true },
+  });
   write({ method: 'initialized' });
   const dynamicTools = tools.list.map((tool) => ({ type: 'function', ...tool }));
   const opened = await request('thread/start', { ephemeral: true, environments: [], dynamicTools });

@@ -21,7 +21,9 @@ let isTaken = false;
 export const confined: Protocol = async (start) => {
   const { cli, folder } = start;
   if (isTaken) {
-    fail('conflict', t('A confined agent holds one conversation at a time.'), { fix: t('Try again when the other has ended.') });
+    fail('conflict', t('A confined agent holds one conversation at a time.'), {
+      fix: t('Try again when the other has ended.'),
+    });
   }
   isTaken = true;
   start.defer(async () => void (isTaken = false));
@@ -77,7 +79,10 @@ async function confine(start: Start): Promise<Confinement> {
 
 /** The program, and the `node` that it may be a script for. */
 async function programsOf({ path, env }: Cli): Promise<string[]> {
-  const node = (env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node')).find((each) => existsSync(each));
+  const node = (env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'node'))
+    .find((each) => existsSync(each));
   return Promise.all([path, ...(node ? [node] : [])].map((program) => realpath(program)));
 }
 

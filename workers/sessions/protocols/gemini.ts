@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { z } from 'zod';
 import { type Cli, hasOwnKey } from '../../agents/driver.ts';
 import { geminiLogin } from '../../agents/gemini.ts';
 import { saveIn } from '../../agents/program.ts';
@@ -9,6 +10,10 @@ import { connectAcp } from './acp.ts';
 
 /** Left to choose, it first asks another model which one to use. */
 const DEFAULT_MODEL = 'pro';
+
+const Reported = z
+  .object({ inputTokens: z.number(), outputTokens: z.number(), thoughtTokens: z.number().catch(0) })
+  .transform((used) => ({ inputTokens: used.inputTokens, outputTokens: used.outputTokens + used.thoughtTokens, costUsd: null }));
 
 function authType(cli: Cli): string {
   if (!hasOwnKey(cli)) return 'oauth-personal';
@@ -22,7 +27,10 @@ export const gemini: Protocol = async (start) => {
   const settings = {
     security: { auth: { selectedType: authType(cli) }, folderTrust: { enabled: false } },
     // As an allow-list, this turns every tool of its own off.
-    tools: { core: tools.list.map(({ name }) => `mcp_${TOOL_SERVER}_${name}`), truncateToolOutputThreshold: 0 },
+    tools: {
+      core: tools.list.map(({ name }) => `mcp_${TOOL_SERVER}_${name}`),
+      truncateToolOutputThreshold: 0,
+    },
     // It looks for GEMINI.md in the folders above, the owner's home among them.
     context: { fileName: 'loopx-has-no-context-file.md', includeDirectoryTree: false },
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 3 },
@@ -42,5 +50,5 @@ export const gemini: Protocol = async (start) => {
     TMPDIR: folder,
   };
   const args = ['--acp', '--extensions', 'none', `--model=${cli.model ?? DEFAULT_MODEL}`];
-  return connectAcp(start, { args, env }, { countsTurns: true });
+  return connectAcp(start, { args, env }, { usage: async (reported) => Reported.parse(reported) });
 };

@@ -1,11 +1,26 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { HOUR, MINUTE } from '../../../core/basics.ts';
+import { z } from 'zod';
+import type { Usage } from '../../../core/agents.ts';
+import { HOUR, MINUTE, SECOND } from '../../../core/basics.ts';
+import { listenOnLoopback } from '../../agents/loopback.ts';
 import { addressesOf, vendorOf } from '../../agents/many-vendors.ts';
 import { saveIn } from '../../agents/program.ts';
 import type { Protocol } from '../protocol.ts';
 import { TOOL_SERVER } from '../tool-server.ts';
 import { connectAcp } from './acp.ts';
+
+const Totals = z.object({
+  cost: z.number(),
+  tokens: z.object({
+    input: z.number(),
+    output: z.number(),
+    reasoning: z.number(),
+    cache: z.object({ read: z.number(), write: z.number() }),
+  }),
+});
 
 /** OpenCode over ACP, with its own data folder for the login and a private one for all else. */
 export const opencode: Protocol = async (start) => {
@@ -18,21 +33,27 @@ export const opencode: Protocol = async (start) => {
     ...(cli.model && { model: cli.model }),
     // Left to choose, it may fall back on its makers' free models, which the owner never picked.
     ...(vendor ? { enabled_providers: [vendor] } : { disabled_providers: ['opencode'] }),
-    provider: Object.fromEntries(addressesOf(cli, true).map(([name, baseURL]) => [name, { options: { baseURL } }])),
+    provider: Object.fromEntries(
+      addressesOf(cli, true).map(([name, baseURL]) => [name, { options: { baseURL } }]),
+    ),
     permission,
     default_agent: 'loopx',
-    agent: { loopx: { mode: 'primary', prompt: '{file:./instructions.md}', permission }, title: { disable: true } },
+    agent: {
+      loopx: { mode: 'primary', prompt: '{file:./instructions.md}', permission },
+      title: { disable: true },
+    },
     share: 'disabled',
     snapshot: false,
     // A longer result would be saved to a file in its data folder.
     tool_output: { max_lines: 1_000_000, max_bytes: 4_000_000 },
     experimental: { mcp_timeout: HOUR + MINUTE },
   };
+  const [port, password] = [await freePort(), randomUUID()];
   const env = {
     OPENCODE_CONFIG: await save('loopx.json', JSON.stringify(config)),
     OPENCODE_DB: ':memory:',
     // It listens on loopback as it works, for anyone unless this is set.
-    OPENCODE_SERVER_PASSWORD: randomUUID(),
+    OPENCODE_SERVER_PASSWORD: password,
     // Where it looks for `.opencode`. HOME itself stays, for version managers.
     OPENCODE_TEST_HOME: folder,
     XDG_CONFIG_HOME: join(folder, 'config'),
@@ -41,5 +62,33 @@ export const opencode: Protocol = async (start) => {
     // It would install its plug-in kit into each new config folder.
     npm_config_offline: 'true',
   };
-  return connectAcp(start, { args: ['acp', '--pure'], env });
+  const args = ['acp', '--pure', '--hostname', '127.0.0.1', '--port', String(port)];
+  return connectAcp(start, { args, env }, { usage: meter(port, password) });
 };
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  const port = await listenOnLoopback(server);
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Over ACP it reports only a turn's last request, so the session's totals are read from its own server. */
+function meter(port: number, password: string): (reported: unknown, sessionId: string) => Promise<Usage> {
+  let counted = { input: 0, output: 0, cost: 0 };
+  return async (_, sessionId) => {
+    const response = await fetch(`http://127.0.0.1:${port}/session/${encodeURIComponent(sessionId)}`, {
+      headers: { authorization: `Basic ${btoa(`opencode:${password}`)}` },
+      signal: AbortSignal.timeout(5 * SECOND),
+    });
+    const { cost, tokens } = Totals.parse(await response.json());
+    const before = counted;
+    counted = { input: tokens.input + tokens.cache.read + tokens.cache.write, output: tokens.output + tokens.reasoning, cost };
+    return {
+      inputTokens: counted.input - before.input,
+      outputTokens: counted.output - before.output,
+      // A model with no price in its list costs zero there.
+      costUsd: cost - before.cost || null,
+    };
+  };
+}

@@ -20,7 +20,12 @@ const Answer = z.object({
     cost: z.object({ total: z.number() }),
   }),
 });
-const Response = z.object({ type: z.literal('response'), id: z.string(), success: z.boolean(), error: z.string().default('') });
+const Response = z.object({
+  type: z.literal('response'),
+  id: z.string(),
+  success: z.boolean(),
+  error: z.string().default(''),
+});
 const Event = z.discriminatedUnion('type', [
   Response,
   z.object({ type: z.literal('message_start'), message: z.object({ role: z.literal('user') }) }),
@@ -32,7 +37,16 @@ const Event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_settled') }),
 ]);
 
-const NOTHING_OF_THE_OWNERS = ['session', 'extensions', 'mcp', 'skills', 'prompt-templates', 'themes', 'context-files', 'approve'];
+const NOTHING_OF_THE_OWNERS = [
+  'session',
+  'extensions',
+  'mcp',
+  'skills',
+  'prompt-templates',
+  'themes',
+  'context-files',
+  'approve',
+];
 
 async function launch({ cli, tools, folder, instructions }: Start): Promise<Launch> {
   const save = saveIn(folder);
@@ -97,8 +111,8 @@ export const pi: Protocol = async (start) => {
       const current: Turn = { listener, sent: Promise.resolve(), unread: [() => undefined] };
       turn = current;
       const images = pictures.map(imageBlock);
-      void inOrder(current, { type: 'prompt', message: asPlainText(text), images }).then(({ success, error }) =>
-        success ? undefined : finish(current, error),
+      void inOrder(current, { type: 'prompt', message: asPlainText(text), images }).then(
+        ({ success, error }) => (success ? undefined : finish(current, error)),
       );
     },
     steer: (text) =>
@@ -122,7 +136,11 @@ function onAnswer(turn: Turn, answer: z.infer<typeof Answer>): void {
   turn.listener.model(answer.model);
   // A model with no price in Pi's list costs zero there.
   if (input + output > 0)
-    turn.listener.usage({ inputTokens: input + cacheRead + cacheWrite, outputTokens: output, costUsd: cost.total || null });
+    turn.listener.usage({
+      inputTokens: input + cacheRead + cacheWrite,
+      outputTokens: output,
+      costUsd: cost.total || null,
+    });
 }
 
 function errorOf(last: Turn['last']): string | undefined {
