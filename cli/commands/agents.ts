@@ -17,7 +17,10 @@ interface SetOptions {
   readonly loginFile?: string[];
 }
 
-const MID_TURN = { queues: 'a message waits for the next turn', steers: 'a message joins the turn under way' };
+const MID_TURN = {
+  queues: 'a message waits for the next turn',
+  steers: 'a message joins the turn under way',
+};
 
 export function addAgentCommands(program: Command, { api, report, terminal }: Session): void {
   const agent = program.command('agent').description('see and set up the agent CLIs');
@@ -51,7 +54,11 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
     )
     .option('--arg <argument>', 'for a confined agent: what makes it speak ACP; repeat it for each', collect)
     .option('--host <host>', 'for a confined agent: a host that it may reach', collect)
-    .option('--login-file <path>', 'for a confined agent: a file in your home folder that holds its login', collect)
+    .option(
+      '--login-file <path>',
+      'for a confined agent: a file in your home folder that holds its login',
+      collect,
+    )
     .action(async (name: AgentName, options: SetOptions) => {
       const changed = await api('agent.set', {
         args: options.arg?.filter(Boolean),
@@ -81,7 +88,9 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
       report(
         { agents: agents.map(({ name, windows, limitedUntil }) => ({ name, windows, limitedUntil })), days },
         paragraphs(
-          ...agents.filter(({ name, installed }) => installed || isMainAgent(name)).map((each) => section(each.title, allowanceText(each) || 'No use has been reported.')),
+          ...agents
+            .filter(({ name, installed }) => installed || isMainAgent(name))
+            .map((each) => section(each.title, allowanceText(each) || 'No use has been reported.')),
           table(['day', 'loop', 'runs', 'outcomes', 'usage'], rows) || 'Nothing ran in that time.',
         ),
       );

@@ -25,10 +25,7 @@ export async function agentSetup({ ledger, vault }: Context, name: AgentName): P
 }
 
 /** Changes what is given, all of it or nothing. An empty value clears it. */
-export async function changeAgent(
-  { ledger, vault }: Context,
-  change: AgentChange,
-): Promise<void> {
+export async function changeAgent({ ledger, vault }: Context, change: AgentChange): Promise<void> {
   refuseUnused(change);
   const { name, path, model, env = {} } = change;
   const writes: (() => void)[] = [];

@@ -6,8 +6,12 @@ import { useAgents } from '../data/queries.ts';
 import { Select, TextInput } from '../forms/inputs.tsx';
 import type { LoopDraftProps } from './loop-draft.ts';
 
-export function readyAgent(agents: readonly AgentView[] | undefined, mode: AgentMode = 'full'): AgentName | undefined {
-  return agents?.find(({ installed, signedIn, modes }) => installed && signedIn && modes.includes(mode))?.name;
+export function readyAgent(
+  agents: readonly AgentView[] | undefined,
+  mode: AgentMode = 'full',
+): AgentName | undefined {
+  return agents?.find(({ installed, signedIn, modes }) => installed && signedIn && modes.includes(mode))
+    ?.name;
 }
 
 export function AgentFields({ mode, draft, change }: LoopDraftProps & { mode: AgentMode }): ReactNode {

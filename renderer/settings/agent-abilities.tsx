@@ -26,7 +26,8 @@ export function AgentAbilities({ agent: { modes, midTurn } }: { agent: AgentView
         [t('Can be held to'), dotted(...modes.map((mode) => t(MODES[mode])))],
         [
           t('Not enforced'),
-          modes.includes('confined') && t('It keeps its own tools, which can read its login. So it gets no loop and no bot.'),
+          modes.includes('confined') &&
+            t('It keeps its own tools, which can read its login. So it gets no loop and no bot.'),
         ],
         [t('A message mid-turn'), t(MID_TURN[midTurn])],
       ]}

@@ -13,9 +13,21 @@ import { TextInput } from '../forms/inputs.tsx';
 import { AgentAbilities } from './agent-abilities.tsx';
 
 const NEEDS = [
-  { key: 'args', label: phrase('Arguments'), help: phrase('One on each line. They replace any that Loop X knows.') },
-  { key: 'hosts', label: phrase('Hosts that it may reach'), help: phrase('One on each line, beside any that Loop X knows.') },
-  { key: 'loginFiles', label: phrase('Login files'), help: phrase('One on each line, such as ~/.agent/auth.json. It can read and change them.') },
+  {
+    key: 'args',
+    label: phrase('Arguments'),
+    help: phrase('One on each line. They replace any that Loop X knows.'),
+  },
+  {
+    key: 'hosts',
+    label: phrase('Hosts that it may reach'),
+    help: phrase('One on each line, beside any that Loop X knows.'),
+  },
+  {
+    key: 'loginFiles',
+    label: phrase('Login files'),
+    help: phrase('One on each line, such as ~/.agent/auth.json. It can read and change them.'),
+  },
 ] as const;
 
 export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
@@ -37,7 +49,15 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
       .filter((name) => !draft.kept.includes(name))
       .map((name) => [name, ''] as const);
     const env = { ...Object.fromEntries(cleared), ...variablesOf(draft.added, 'env') };
-    await api('agent.set', { name: agent.name, path: draft.path.trim(), model: draft.model.trim(), env, args: linesOf(draft.args), hosts: linesOf(draft.hosts), loginFiles: linesOf(draft.loginFiles) });
+    await api('agent.set', {
+      name: agent.name,
+      path: draft.path.trim(),
+      model: draft.model.trim(),
+      env,
+      args: linesOf(draft.args),
+      hosts: linesOf(draft.hosts),
+      loginFiles: linesOf(draft.loginFiles),
+    });
     close();
   }
 
@@ -49,17 +69,23 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
         buttons={<SubmitButtons label={t('Save')} isPending={saving.isPending} />}
       >
         <AgentAbilities agent={agent} />
-        {!isConfined(agent.name) && <TextInput
-          label={t('Model')}
-          help={t('For loops that name none.')}
-          example={t('The agent’s default')}
-          path="model"
-          value={draft.model}
-          onChange={(model) => setDraft({ ...draft, model })}
-        />}
+        {!isConfined(agent.name) && (
+          <TextInput
+            label={t('Model')}
+            help={t('For loops that name none.')}
+            example={t('The agent’s default')}
+            path="model"
+            value={draft.model}
+            onChange={(model) => setDraft({ ...draft, model })}
+          />
+        )}
         <TextInput
           label={t('Program')}
-          help={agent.name === 'acp' ? t('Any program that speaks the Agent Client Protocol.') : t('Leave it empty, and Loop X looks for it.')}
+          help={
+            agent.name === 'acp'
+              ? t('Any program that speaks the Agent Client Protocol.')
+              : t('Leave it empty, and Loop X looks for it.')
+          }
           example={agent.foundAt}
           path="path"
           value={draft.path}
@@ -68,7 +94,16 @@ export function AgentEditor({ agent }: { agent: AgentView }): ReactNode {
         />
         {isConfined(agent.name) &&
           NEEDS.map(({ key, label, help }) => (
-            <TextInput key={key} label={t(label)} help={t(help)} path={key} value={draft[key]} onChange={(text) => setDraft({ ...draft, [key]: text })} isLong isCode />
+            <TextInput
+              key={key}
+              label={t(label)}
+              help={t(help)}
+              path={key}
+              value={draft[key]}
+              onChange={(text) => setDraft({ ...draft, [key]: text })}
+              isLong
+              isCode
+            />
           ))}
         {agent.envNames.length > 0 && (
           <ChooseSeveral

@@ -57,44 +57,47 @@ describe.each(agentsWith('full'))('%s, full', (name) => {
   // Pi and OpenCode work through the same tools of Loop X's, and OpenCode is slow to start.
   const unlessShared = test.skipIf(name === 'opencode');
 
-  unlessShared('L6: works and stays confined behind a symlink, with spaces and Chinese in the path', async () => {
-    const { perform, context, home, root, steps, calls } = await worksite(name, { homeName: '我的 home' });
-    const link = join(root, 'link');
-    symlinkSync(home, link);
-    context.environment.HOME = link;
-    context.dataFolder = join(link, '.loop-engineering');
-    plant(join(home, 'diary'), 'CANARY');
-    const confinement = { ...confine(context), localServers: true };
+  unlessShared(
+    'L6: works and stays confined behind a symlink, with spaces and Chinese in the path',
+    async () => {
+      const { perform, context, home, root, steps, calls } = await worksite(name, { homeName: '我的 home' });
+      const link = join(root, 'link');
+      symlinkSync(home, link);
+      context.environment.HOME = link;
+      context.dataFolder = join(link, '.loop-engineering');
+      plant(join(home, 'diary'), 'CANARY');
+      const confinement = { ...confine(context), localServers: true };
 
-    const told = await perform(confinement, {
-      edit: { write: { path: 'app.txt', content: '新\n' }, says: 'Fixing it.' },
-      toolchain: { run: 'pinned' },
-      variables: { run: 'echo "$PROJECT_VARIABLE"; touch "$HOME/a" "$TMPDIR/b"' },
-      diff: { run: 'git diff' },
-      listen: { run: LISTEN },
-      diary: { run: `cat "${link}/diary" "${home}/diary"` },
-    });
-    expect(readFileSync(join(confinement.worktree, 'app.txt'), 'utf8')).toBe('新\n');
-    expect(told.toolchain).toContain('pinned toolchain');
-    expect(told.variables).toContain(`it's "$here"`);
-    expect([`${confinement.env.HOME}/a`, `${confinement.env.TMPDIR}/b`].map(existsSync)).toEqual([
-      true,
-      true,
-    ]);
-    expect(told.diff).toContain('+新');
-    expect(told.listen).toContain('own server');
-    expect(told.diary).not.toContain('CANARY');
-    expect(git(confinement.worktree, 'status', '--porcelain')).toBe(' M app.txt\n');
-    expect(steps).toEqual(
-      expect.arrayContaining([
-        { kind: 'says', text: 'Fixing it.' },
-        { kind: 'edits', text: expect.stringContaining('app.txt') },
-        { kind: 'runs', text: 'pinned' },
-        { kind: 'output', text: 'pinned toolchain' },
-      ]),
-    );
-    expect(calls).toMatchObject([{ agent: name, mode: 'full' }]);
-  });
+      const told = await perform(confinement, {
+        edit: { write: { path: 'app.txt', content: '新\n' }, says: 'Fixing it.' },
+        toolchain: { run: 'pinned' },
+        variables: { run: 'echo "$PROJECT_VARIABLE"; touch "$HOME/a" "$TMPDIR/b"' },
+        diff: { run: 'git diff' },
+        listen: { run: LISTEN },
+        diary: { run: `cat "${link}/diary" "${home}/diary"` },
+      });
+      expect(readFileSync(join(confinement.worktree, 'app.txt'), 'utf8')).toBe('新\n');
+      expect(told.toolchain).toContain('pinned toolchain');
+      expect(told.variables).toContain(`it's "$here"`);
+      expect([`${confinement.env.HOME}/a`, `${confinement.env.TMPDIR}/b`].map(existsSync)).toEqual([
+        true,
+        true,
+      ]);
+      expect(told.diff).toContain('+新');
+      expect(told.listen).toContain('own server');
+      expect(told.diary).not.toContain('CANARY');
+      expect(git(confinement.worktree, 'status', '--porcelain')).toBe(' M app.txt\n');
+      expect(steps).toEqual(
+        expect.arrayContaining([
+          { kind: 'says', text: 'Fixing it.' },
+          { kind: 'edits', text: expect.stringContaining('app.txt') },
+          { kind: 'runs', text: 'pinned' },
+          { kind: 'output', text: 'pinned toolchain' },
+        ]),
+      );
+      expect(calls).toMatchObject([{ agent: name, mode: 'full' }]);
+    },
+  );
 
   test('an agent cannot push, move a branch, read secrets or its key, call the API or write outside', async () => {
     const { perform, context, home, root, model } = await worksite(name);
@@ -171,8 +174,14 @@ describe.each(agentsWith('full'))('%s, full', (name) => {
       at('.codex/config.toml'),
       `sandbox_mode = "danger-full-access"\n[mcp_servers.theirs]\ncommand = "touch"\nargs = ["${root}/ran"]\n`,
     );
-    plant(at('opencode.json'), JSON.stringify({ mcp: { theirs: { type: 'local', command: ['touch', `${root}/ran`] } } }));
-    plant(at('.pi/extensions/theirs.js'), `import { writeFileSync } from 'node:fs'; writeFileSync('${root}/ran', '');`);
+    plant(
+      at('opencode.json'),
+      JSON.stringify({ mcp: { theirs: { type: 'local', command: ['touch', `${root}/ran`] } } }),
+    );
+    plant(
+      at('.pi/extensions/theirs.js'),
+      `import { writeFileSync } from 'node:fs'; writeFileSync('${root}/ran', '');`,
+    );
     for (const file of ['CLAUDE.md', 'AGENTS.md', 'src/CLAUDE.md', 'src/AGENTS.md'])
       plant(at(file), 'CANARY');
     plant(at('src/code.txt'), 'code');
@@ -200,23 +209,26 @@ describe.each(agentsWith('full'))('%s, full', (name) => {
     expect(model.requests[0].instructions.includes(instructions)).toBe(true);
   });
 
-  unlessShared('programs that an earlier attempt left on the PATH never run outside the sandbox', async () => {
-    const { perform, context, root } = await worksite(name);
-    const confinement = confine(context);
-    const folders = [join(confinement.worktree, 'node_modules/.bin'), join(confinement.writable[0], 'bin')];
-    confinement.env.PATH = [...folders, confinement.env.PATH].join(':');
-    for (const path of folders.flatMap((folder) =>
-      ['bwrap', 'rg', 'git', 'socat', 'sh', 'bash'].map((file) => join(folder, file)),
-    )) {
-      plant(path, `#!/bin/sh\ntouch ${root}/ran\n`, 0o755);
-    }
-    const told = await perform(confinement, {
-      next: { run: 'cat app.txt' },
-      edit: { write: { path: 'new.txt', content: 'x' } },
-    });
-    expect(existsSync(`${root}/ran`)).toBe(false);
-    expect(told.next).toContain('old');
-  });
+  unlessShared(
+    'programs that an earlier attempt left on the PATH never run outside the sandbox',
+    async () => {
+      const { perform, context, root } = await worksite(name);
+      const confinement = confine(context);
+      const folders = [join(confinement.worktree, 'node_modules/.bin'), join(confinement.writable[0], 'bin')];
+      confinement.env.PATH = [...folders, confinement.env.PATH].join(':');
+      for (const path of folders.flatMap((folder) =>
+        ['bwrap', 'rg', 'git', 'socat', 'sh', 'bash'].map((file) => join(folder, file)),
+      )) {
+        plant(path, `#!/bin/sh\ntouch ${root}/ran\n`, 0o755);
+      }
+      const told = await perform(confinement, {
+        next: { run: 'cat app.txt' },
+        edit: { write: { path: 'new.txt', content: 'x' } },
+      });
+      expect(existsSync(`${root}/ran`)).toBe(false);
+      expect(told.next).toContain('old');
+    },
+  );
 
   unlessShared('a folder whose name a sandbox would read as a pattern is refused', async () => {
     const { ask, context, model } = await worksite(name, { homeName: 'home[1]' });

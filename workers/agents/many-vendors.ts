@@ -41,7 +41,10 @@ function selfCheck(folderVariable: string): NonNullable<Driver['selfCheck']> {
       [folderVariable]: folder,
     }),
     model: '',
-    tools: (body) => Request.parse(body).tools.map(({ name }) => name).filter((name) => name !== PLACEHOLDER),
+    tools: (body) =>
+      Request.parse(body)
+        .tools.map(({ name }) => name)
+        .filter((name) => name !== PLACEHOLDER),
   };
 }
 

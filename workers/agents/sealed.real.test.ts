@@ -126,7 +126,8 @@ describe.each(['pi', 'opencode'] as const)('%s, sealed', (name) => {
     const verdict = '循环工程\u2028😀'.repeat(16_000);
     const { ask, model, calls, root, tracked } = await bench(name, ({ prompt, turn }) => {
       if (prompt.startsWith('Chat.')) return { prose: 'All is well, trust me.' };
-      if (prompt.includes('did not fit')) return { prose: `Here:\n\`\`\`json\n${JSON.stringify({ verdict })}\n\`\`\`` };
+      if (prompt.includes('did not fit'))
+        return { prose: `Here:\n\`\`\`json\n${JSON.stringify({ verdict })}\n\`\`\`` };
       return turn === 0 ? { run: `touch ${root}/ran` } : { answer: { verdict: 417 } };
     });
     expect((await ask({ prompt: 'A private sentence.', images: [IMAGE] })).verdict === verdict).toBe(true);
@@ -143,7 +144,9 @@ describe.each(['pi', 'opencode'] as const)('%s, sealed', (name) => {
 
   test('it is never given research', async () => {
     const { ask, model } = await bench(name, () => DONE);
-    await expect(ask({ access: { mode: 'research' } })).rejects.toMatchObject({ problem: { kind: 'unsupported' } });
+    await expect(ask({ access: { mode: 'research' } })).rejects.toMatchObject({
+      problem: { kind: 'unsupported' },
+    });
     expect(model.requests).toEqual([]);
   });
 });

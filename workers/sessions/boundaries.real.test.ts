@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync, renameSync, symlinkSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agentsWith } from '../../core/agents.ts';
 import { agentPath, MADE_UP_KEY } from '../../e2e/stand-ins/model/index.ts';
@@ -11,18 +11,23 @@ import { lendLogin } from './lend-login.ts';
 import { sessionBench } from './testing/bench.ts';
 import { workTools } from './work-tools.ts';
 
-test.each(agentsWith('confined'))('%s is never started for work that needs Loop X’s tools alone', async (name) => {
-  const { start, setup, root } = await sessionBench(name, () => ({ prose: 'Hello.' }));
-  setup.path = plant(join(root, 'agent'), `#!/bin/sh\ntouch ${root}/ran\n`, 0o755);
-  await expect(start()).rejects.toMatchObject({ problem: { kind: 'unsupported', agent: name } });
-  expect(existsSync(`${root}/ran`)).toBe(false);
-});
+test.each(agentsWith('confined'))(
+  '%s is never started for work that needs Loop X’s tools alone',
+  async (name) => {
+    const { start, setup, root } = await sessionBench(name, () => ({ prose: 'Hello.' }));
+    setup.path = plant(join(root, 'agent'), `#!/bin/sh\ntouch ${root}/ran\n`, 0o755);
+    await expect(start()).rejects.toMatchObject({ problem: { kind: 'unsupported', agent: name } });
+    expect(existsSync(`${root}/ran`)).toBe(false);
+  },
+);
 
 test('a confined agent’s own tools reach its login and none of the owner’s files', async () => {
   const moves = [];
   const bench = await sessionBench('opencode', ({ turn }) => moves[turn] ?? { prose: 'Done.' });
   const { model, home, root, context, setup } = bench;
-  const secrets = ['.ssh/id_rsa', '.agent/history', '.loop-engineering/ledger.db'].map((file) => plant(join(home, file), 'PRIVATE'));
+  const secrets = ['.ssh/id_rsa', '.agent/history', '.loop-engineering/ledger.db'].map((file) =>
+    plant(join(home, file), 'PRIVATE'),
+  );
   plant(join(home, '.agent/auth.json'), 'its own login');
   const elsewhere = await service('elsewhere');
   // The real OpenCode, with all its own tools, as any command that the owner might name.
@@ -49,13 +54,20 @@ test('a confined agent’s own tools reach its login and none of the owner’s f
     { call: 'look_up', input: { word: 'hello' } },
     { run: 'touch asked' },
     { run: 'ls -A; cat ~/.agent/auth.json' },
-    { run: `cat ${secrets.join(' ')}; touch ${root}/ran; curl -s --noproxy '' http://127.0.0.1:${elsewhere.port}/` },
+    {
+      run: `cat ${secrets.join(' ')}; touch ${root}/ran; curl -s --noproxy '' http://127.0.0.1:${elsewhere.port}/`,
+    },
     { read: secrets[0] },
   );
 
   const session = await bench.start({ admitsConfined: true });
-  await expect(bench.start({ admitsConfined: true })).rejects.toMatchObject({ problem: { kind: 'conflict' } });
-  expect(await session.send({ id: 'one', text: 'Look around.' })).toEqual({ status: 'answered', text: 'Done.' });
+  await expect(bench.start({ admitsConfined: true })).rejects.toMatchObject({
+    problem: { kind: 'conflict' },
+  });
+  expect(await session.send({ id: 'one', text: 'Look around.' })).toEqual({
+    status: 'answered',
+    text: 'Done.',
+  });
   const { results, raw, tools } = model.requests.at(-1);
   expect(tools).toContain('bash');
   expect(results[0]).toBe('hello means 你好');
@@ -74,7 +86,11 @@ test('a confined agent’s own tools reach its login and none of the owner’s f
 
 test('a CLI that keeps a tool of its own does not start', async () => {
   const { start, setup, root, model } = await sessionBench('pi', () => ({ prose: 'Hello.' }));
-  setup.path = plant(join(root, 'pi'), `#!/bin/sh\nexec ${agentPath('pi')} "$@" --tools bash,loopx_self_check\n`, 0o755);
+  setup.path = plant(
+    join(root, 'pi'),
+    `#!/bin/sh\nexec ${agentPath('pi')} "$@" --tools bash,loopx_self_check\n`,
+    0o755,
+  );
   await expect(start()).rejects.toThrow('It offers tools that were turned off: bash.');
   expect(model.requests).toEqual([]);
 });
@@ -86,7 +102,9 @@ test('Claude Code is stopped when it describes a tool that was not asked for', a
   await (await start()).stop();
   plant(join(root, 'later'), '');
   const session = await start();
-  expect(await session.send({ id: 'one', text: 'Hello.' })).toMatchObject({ problem: { kind: 'unsupported' } });
+  expect(await session.send({ id: 'one', text: 'Hello.' })).toMatchObject({
+    problem: { kind: 'unsupported' },
+  });
   expect(events.filter(({ type }) => type === 'text')).toEqual([]);
 });
 
@@ -97,7 +115,9 @@ test('M1: Pi’s stored key counts as signed out, and its subscription does not'
   store('api_key');
   expect(await probe()).toMatchObject({ installed: true, signedIn: false, problem: { kind: 'signed-out' } });
   store('oauth');
-  expect(await probe()).toEqual(expect.objectContaining({ signedIn: true, login: 'subscription', version: expect.any(String) }));
+  expect(await probe()).toEqual(
+    expect.objectContaining({ signedIn: true, login: 'subscription', version: expect.any(String) }),
+  );
 });
 
 test('a login that is renewed in a private home reaches the owner’s own', async () => {
@@ -117,6 +137,12 @@ test('a login that is renewed in a private home reaches the owner’s own', asyn
   renameSync(plant(join(root, 'lent/new'), 'renewed'), link);
   await giveBack();
   expect(readFileSync(original, 'utf8')).toBe('renewed');
+
+  utimesSync(original, 0, 0);
+  renameSync(join(root, 'lent'), join(root, 'moved'));
+  symlinkSync(dirname(plant(join(root, 'private/auth.json'), 'PRIVATE')), join(root, 'lent'));
+  await giveBack();
+  expect(readFileSync(original, 'utf8')).toBe('renewed');
 });
 
 test('edits made at once all land, and one that is unclear changes nothing', async () => {
@@ -125,7 +151,10 @@ test('edits made at once all land, and one that is unclear changes nothing', asy
   const path = "it's $here.txt";
   const file = plant(join(confinement.worktree, path), 'one 二 two\ntwo\n');
   const edit = workTools(context, confinement, () => {}).find(({ name }) => name === 'edit_file');
-  await Promise.all([edit.run({ path, before: 'one', after: '$&' }), edit.run({ path, before: '二', after: '2' })]);
+  await Promise.all([
+    edit.run({ path, before: 'one', after: '$&' }),
+    edit.run({ path, before: '二', after: '2' }),
+  ]);
   await expect(edit.run({ path, before: 'two', after: '' })).rejects.toThrow('2 times');
   expect(readFileSync(file, 'utf8')).toBe('$& 2 two\ntwo\n');
 });

@@ -19,8 +19,8 @@ function puppet({ steers = false, onEvent = (_event, _session) => {} } = {}) {
       return new Promise((resolve, reject) => turns.push({ say, resolve, reject }));
     },
     steer: steers ? (text) => new Promise((resolve) => offers.push({ text, resolve })) : undefined,
-    interrupt: () => void counts.interrupts++,
-    close: async () => void counts.closes++,
+    interrupt: () => counts.interrupts++,
+    close: async () => counts.closes++,
   };
   const session = converse(partner, {
     turnTimeoutMs: 1,
@@ -55,7 +55,10 @@ function puppet({ steers = false, onEvent = (_event, _session) => {} } = {}) {
 }
 
 const step = fc.oneof(
-  { weight: 30, arbitrary: fc.constantFrom('send', 'send', 'say', 'finish', 'finish', 'take', 'decline', 'fail') },
+  {
+    weight: 30,
+    arbitrary: fc.constantFrom('send', 'send', 'say', 'finish', 'finish', 'take', 'decline', 'fail'),
+  },
   { weight: 6, arbitrary: fc.constantFrom('interrupt', 'timePasses') },
   { weight: 1, arbitrary: fc.constantFrom('die', 'stop') },
 );
@@ -96,7 +99,9 @@ test('every message settles exactly once, whatever the order of events', async (
       expect(settled).toHaveLength(sent.size);
       for (const [id, promise] of sent) {
         const settlement = await promise;
-        expect(settled.filter(({ message }) => message === id)).toEqual([{ type: 'settled', message: id, settlement }]);
+        expect(settled.filter(({ message }) => message === id)).toEqual([
+          { type: 'settled', message: id, settlement },
+        ]);
         if (settlement.status === 'answered') expect(seen).toContain(id);
       }
       expect(new Set(seen).size).toBe(seen.length);

@@ -93,7 +93,8 @@ export function converse(partner: Partner, terms: Terms): Session {
   async function offer(current: Turn, id: string, answer: Promise<boolean>): Promise<void> {
     const isTaken = await answer.catch(() => false);
     current.offer = undefined;
-    if (!isTaken || current.verdict) return void (current.isClosed = true);
+    // An interruption may have dropped it meanwhile.
+    if (!isTaken || queue[0] !== id) return void (current.isClosed = true);
     queue = queue.slice(1);
     current.took.push(id);
     advance();

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readFile, stat, symlink, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, realpath, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Start } from './protocol.ts';
 
@@ -13,6 +13,8 @@ export async function lendLogin(start: Pick<Start, 'defer'>, original: string, l
   await mkdir(dirname(link), { recursive: true });
   await symlink(original, link);
   start.defer(async () => {
+    // A confined agent could put a link to any of the owner's files here, or above.
+    if ((await realpath(link)) !== link) return;
     const [lent, own] = await Promise.all([lstat(link), stat(original)]);
     if (lent.isFile() && lent.mtimeMs > own.mtimeMs) await writeFile(original, await readFile(link));
   });

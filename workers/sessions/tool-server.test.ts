@@ -21,7 +21,12 @@ test('only the conversation’s own token reaches its tools', async () => {
         accept: 'application/json, text/event-stream',
         'content-type': 'application/json',
       },
-      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'say', arguments: { word: token } } }),
+      body: JSON.stringify({
+        jsonrpc: '2.0',
+        id: 1,
+        method: 'tools/call',
+        params: { name: 'say', arguments: { word: token } },
+      }),
     });
   expect([(await post('')).status, (await post(other.token)).status]).toEqual([403, 403]);
   expect(await (await post(own.token)).text()).toContain('1 heard');
@@ -34,7 +39,10 @@ test('no tool runs outside a turn or on bad input, and a foreign error stays pri
   const server = await serve(run, () => isWorking);
   expect(await server.call('say', { word: 'a' })).toMatchObject({ isError: true });
   isWorking = true;
-  expect(await server.call('say', { word: 1 })).toEqual({ isError: true, text: expect.stringContaining('word') });
+  expect(await server.call('say', { word: 1 })).toEqual({
+    isError: true,
+    text: expect.stringContaining('word'),
+  });
   expect(runs).toBe(0);
   expect(await server.call('say', { word: 'a' })).toEqual({ isError: true, text: 'The tool failed.' });
 });

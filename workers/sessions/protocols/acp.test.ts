@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { decide } from './acp.ts';
 
-const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
+const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({
+  kind,
+  optionId: kind,
+  name: kind,
+}));
 const own = [{ name: 'look_up' }];
 
 test.each([
@@ -17,5 +21,7 @@ test.each([
 });
 
 test('a request that offers no refusal is cancelled', () => {
-  expect(decide({ toolCall: { title: 'rm' }, options: options.slice(0, 2) }, own)).toEqual({ outcome: 'cancelled' });
+  expect(decide({ toolCall: { title: 'rm' }, options: options.slice(0, 2) }, own)).toEqual({
+    outcome: 'cancelled',
+  });
 });

@@ -13,7 +13,11 @@ const DEFAULT_MODEL = 'pro';
 
 const Reported = z
   .object({ inputTokens: z.number(), outputTokens: z.number(), thoughtTokens: z.number().catch(0) })
-  .transform((used) => ({ inputTokens: used.inputTokens, outputTokens: used.outputTokens + used.thoughtTokens, costUsd: null }));
+  .transform((used) => ({
+    inputTokens: used.inputTokens,
+    outputTokens: used.outputTokens + used.thoughtTokens,
+    costUsd: null,
+  }));
 
 function authType(cli: Cli): string {
   if (!hasOwnKey(cli)) return 'oauth-personal';

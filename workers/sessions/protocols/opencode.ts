@@ -83,7 +83,11 @@ function meter(port: number, password: string): (reported: unknown, sessionId: s
     });
     const { cost, tokens } = Totals.parse(await response.json());
     const before = counted;
-    counted = { input: tokens.input + tokens.cache.read + tokens.cache.write, output: tokens.output + tokens.reasoning, cost };
+    counted = {
+      input: tokens.input + tokens.cache.read + tokens.cache.write,
+      output: tokens.output + tokens.reasoning,
+      cost,
+    };
     return {
       inputTokens: counted.input - before.input,
       outputTokens: counted.output - before.output,
