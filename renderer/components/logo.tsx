@@ -52,6 +52,7 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
   opencode: { svg: opencode, color: 'currentColor' },
   pi: { svg: pi, color: 'currentColor' },
   'discord-webhook': { svg: discord, color: '#5865f2' },
+  'discord-bot': { svg: discord, color: '#5865f2' },
   gmail: { svg: gmail, color: '#ea4335' },
   'google-calendar': { svg: googleCalendar, color: '#4285f4' },
   'google-chat': { svg: googleChat, color: '#34a853' },
@@ -70,6 +71,7 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
 // Simple Icons has no mark for these.
 const SYMBOLS: Record<string, LucideIcon> = {
   'slack-webhook': Hash,
+  'slack-bot': Hash,
   codex: SquareTerminal,
   grok: SquareTerminal,
   antigravity: SquareTerminal,
