@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ChangeRef, ChangeRequest, Changes } from '../../core/capabilities/changes.ts';
+import { hasStatus } from '../http/problems.ts';
 import { numberNamedBy } from './addresses.ts';
 import { checksOf } from './checks.ts';
 import { readDiff } from './diff.ts';
@@ -29,8 +30,10 @@ async function searchPulls(session: Session, filter: string): Promise<ChangeRequ
   const user = await session.me();
   const open: ChangeRequest[] = [];
   for (const { path, number } of await searchOpen(session, 'pr', filter)) {
-    const pull = await readPull(session, { project: path, change: `${number}` });
-    if (pull.state === 'open') open.push(toChangeRequest(pull, user.id));
+    const pull = await readPull(session, { project: path, change: `${number}` }).catch((error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+    });
+    if (pull?.state === 'open') open.push(toChangeRequest(pull, user.id));
   }
   return open;
 }

@@ -1,18 +1,10 @@
+import { pathBelow, pathOverSsh } from '../hosting.ts';
 import { decodePath } from '../images.ts';
-
-/** The path below the account's address, or undefined for an address that lies elsewhere. */
-function pathBelow(base: string, address: string): string | undefined {
-  const home = new URL(`${base}/`);
-  const url = URL.parse(address.startsWith(`${home.host}/`) ? `${home.protocol}//${address}` : address);
-  if (url?.host !== home.host || !url.pathname.startsWith(home.pathname)) return undefined;
-  return url.pathname.slice(home.pathname.length);
-}
 
 /** A project's id or path, from itself, the address of any of its pages, or a clone address. */
 export function projectNamedBy(base: string, text: string): string | undefined {
   const name = text.trim();
-  const [, overSsh] = /^(?:ssh:\/\/[^/]+\/|[\w.-]+@[\w.-]+:)(.+)$/.exec(name) ?? [];
-  const path = (overSsh ?? pathBelow(base, name) ?? name)
+  const path = (pathOverSsh(name) ?? pathBelow(base, name) ?? name)
     .replace(/\/-\/.*/, '')
     .replace(/^\/|(?:\.git)?\/?$/g, '');
   return /^[\w+][\w.+-]*(?:\/[\w.+-]+)*$/.test(path) ? path : undefined;

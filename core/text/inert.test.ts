@@ -77,6 +77,15 @@ test.each([
   expect(inertMarkdown(text)).not.toMatch(danger);
 });
 
+test.each([
+  ['a short reference', 'Fixes GH-7', /fixes/i],
+  ['an issue’s address', 'resolved: https://github.com/team/app/issues/7', /resolved/],
+  ['a team', 'Thanks, @team/everyone', /@team/],
+  ['a map, which loads tiles', '```geojson\n{}\n```', /geojson/],
+])('GitHub’s own syntax is covered: %s', (_, text, danger) => {
+  expect(inertMarkdown(text)).not.toMatch(danger);
+});
+
 test('a title is one line, and a commit message skips no CI and signs for nobody', () => {
   expect(inertLine(' Fix\r\n/merge  it [CI SKIP]')).toBe('Fix /merge it (CI SKIP)');
   const message = inertCommitMessage(

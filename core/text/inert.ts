@@ -15,7 +15,7 @@ const MARKER = /<(?=!--\s*loopx)/gi;
 const BLOCK_OPENER = /^([ \t]*)(?=>>>|\$\$|::include)/gm;
 const FRONT_MATTER = /^(?=---|\+\+\+|;;;)/;
 /** Code blocks that a host runs or draws instead of showing. */
-const ACTIVE_LANGUAGE = /^(?:mermaid|\w*plantuml|kroki|vega\w*|glql|suggestion)/i;
+const ACTIVE_LANGUAGE = /^(?:mermaid|\w*plantuml|kroki|vega\w*|glql|suggestion|(?:geo|topo)json|stl$)/i;
 
 const CLOSING_WORD = /(?:clos|resolv)(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|implement(?:s|ed|ing)?/;
 const ISSUE_REFERENCE = /[\w./-]*#\d|https?:\/\/|[a-z]\w+-\d|(?:issue|work_item):/;
