@@ -1,7 +1,8 @@
 import type { Change, CodeHost } from '../../core/capabilities/code.ts';
 import type { Issue } from '../../core/capabilities/issues.ts';
-import { cites } from '../hosting.ts';
-import { chooseProxy, privateAuthorities, type Network } from '../http/network.ts';
+import { cites, remoteOverHttp } from '../hosting.ts';
+import type { Network } from '../http/network.ts';
+import { hasMarker } from '../marker.ts';
 import { changeNamedBy, issueNamedBy } from './addresses.ts';
 import { readChange } from './changes.ts';
 import { findProject, readIssue } from './issues.ts';
@@ -21,13 +22,8 @@ export function codeHost(session: Session, network: Network): CodeHost {
     async remote(project) {
       // Not the clone address in GitLab's answer: the token goes only to the address that the owner gave.
       const url = `${session.url}/${(await findProject(session, project)).path}.git`;
-      const authorities = await privateAuthorities(network.environment, session.certificate);
-      return {
-        url,
-        credentials: { username: 'oauth2', password: session.token },
-        certificate: authorities.length > 0 ? `${authorities.join('\n')}\n` : undefined,
-        proxy: await chooseProxy(new URL(url), network),
-      };
+      const credentials = { username: 'oauth2', password: session.token };
+      return remoteOverHttp(network, { url, credentials, certificate: session.certificate });
     },
 
     async changesFor(ref) {
@@ -97,8 +93,7 @@ export async function requestsFrom(
 }
 
 function toChange(request: MergeRequestReply, userId: number): Change {
-  // The owner may well add to the description, so here the marker need not be the last line.
-  const own = request.author?.id === userId && /^<!-- loopx:\S+ -->$/m.test(request.description);
+  const own = request.author?.id === userId && hasMarker(request.description);
   return {
     reference: referenceOf(request),
     url: request.web_url,

@@ -29,6 +29,7 @@ import claude from 'simple-icons/icons/claude.svg?raw';
 import cursor from 'simple-icons/icons/cursor.svg?raw';
 import discord from 'simple-icons/icons/discord.svg?raw';
 import git from 'simple-icons/icons/git.svg?raw';
+import github from 'simple-icons/icons/github.svg?raw';
 import gitlab from 'simple-icons/icons/gitlab.svg?raw';
 import gmail from 'simple-icons/icons/gmail.svg?raw';
 import googleCalendar from 'simple-icons/icons/googlecalendar.svg?raw';
@@ -60,6 +61,7 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
   searxng: { svg: searxng, color: '#3050ff' },
   telegram: { svg: telegram, color: '#26a5e4' },
   wecom: { svg: wechat, color: '#2f7bf6' },
+  github: { svg: github, color: 'var(--text)' },
   gitlab: { svg: gitlab, color: '#fc6d26' },
   jira: { svg: jira, color: '#2684ff' },
   linear: { svg: linear, color: '#5e6ad2' },
