@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { startNotion } from '../../e2e/stand-ins/notion.ts';
+import { describeNotify } from '../testing/contracts/notify.ts';
 import { describePages } from '../testing/contracts/pages.ts';
 import { jobOptions, openAccount, problemOf, stopAfterTest } from '../testing/open.ts';
 import { pageIdIn } from './address.ts';
@@ -25,6 +26,17 @@ function message(texts = ['One line']) {
 describePages('notion', async () => {
   const { notion, open } = await start();
   return { open, addPage: (seed) => notion.addPage(seed).url };
+});
+
+describeNotify('notion', async () => {
+  const { notion, open } = await start();
+  return {
+    ...notion,
+    open,
+    loseAnswer: () => notion.fault({ kind: 'drop-after-storing' }),
+    received: () =>
+      notion.messages.map((seen) => ({ ...seen, links: seen.links.map(({ target }) => target) })),
+  };
 });
 
 test.each([
