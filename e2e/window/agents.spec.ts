@@ -16,7 +16,9 @@ test('an agent moves out of the fold once it is set up, and says what it can be 
   await app.api('agent.set', { name: 'pi', path: model.agentPath('pi'), env: model.agentEnv('pi') });
   await goTo(page, 'Settings');
   await page.getByRole('tab', { name: 'Agents' }).click();
-  await expect(page.getByRole('region', { name: 'Pi', exact: true })).toContainText(/Loops and conversations.*Ready/);
+  await expect(page.getByRole('region', { name: 'Pi', exact: true })).toContainText(
+    /Loops and conversations.*Ready/,
+  );
   const own = page.getByRole('region', { name: 'ACP agent' });
   await expect(own).toBeHidden();
   await inspect(page, 'agents');
