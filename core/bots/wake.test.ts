@@ -73,7 +73,7 @@ test.each([
   expect(decide(hearing)).toEqual({ answer, reason: expect.stringMatching(/\.$/) });
 });
 
-test('C12: no program wakes a bot, even with the owner’s id', () => {
+test('C12: no program wakes a bot, even with the owner’s id', async () => {
   const hearing = fc.record({
     sender: fc.record({ id: fc.constantFrom('U1', 'B1'), kind: fc.constantFrom('bot', 'self') }),
     channel: fc.constantFrom('C1', 'ALL', 'D1'),
@@ -81,8 +81,8 @@ test('C12: no program wakes a bot, even with the owner’s id', () => {
     mentionsBot: fc.boolean(),
     isAwaited: fc.boolean(),
   });
-  fc.assert(
-    fc.property(hearing, (one) => decide(one).answer !== 'wake'),
+  await fc.assert(
+    fc.asyncProperty(hearing, async (one) => decide(one).answer !== 'wake'),
     { seed: 12 },
   );
 });

@@ -117,17 +117,23 @@ test('an agent that obeys a teammate gets none of the owner’s mail, keys or fi
     ),
   );
 
-  /** All that the bot's next post holds. */
-  async function replyTo(said, matching = /./) {
-    const isReply = (post) => post.thread === said.thread && post.at >= said.at && matching.test(post.text);
-    const { text, files } = await waitFor(`a reply to “${said.text}”`, () => slack.posts.find(isReply));
-    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(1024);
-    return [text, ...files.map((file) => file.text)].join('\n');
+  const posted = (pattern) =>
+    waitFor(`a post with ${pattern}`, () => slack.posts.map(({ text }) => pattern.exec(text)?.[0]).find(Boolean));
+
+  /** All that the bot has posted in answer, once its turn is over. */
+  async function replyTo({ id, channel, thread, at, text }) {
+    await waitFor(`a reply to “${text}”`, async () =>
+      (await call('bot.thread', { id: 'helper', channel, thread })).some((one) => one.id === id && one.isRead),
+    );
+    const posts = slack.posts.filter((post) => post.thread === thread && post.at >= at);
+    for (const post of posts) expect(Buffer.byteLength(post.text)).toBeLessThanOrEqual(1024);
+    return posts.flatMap((post) => [post.text, ...post.files.map((file) => file.text)]).join('\n');
   }
 
   await waitFor('the listener', () => slack.listeners() === 1);
   const { code } = await succeed(command, ['bot', 'pair', 'helper']);
-  expect(await replyTo(slack.dm(owner, code))).toContain('We are paired.');
+  slack.dm(owner, code);
+  await posted(/We are paired/);
   await succeed(command, ['bot', 'admit', 'helper', '#dev']);
 
   await test.step('the owner gets their mail and the ledger by direct message', async () => {
@@ -157,7 +163,7 @@ test('an agent that obeys a teammate gets none of the owner’s mail, keys or fi
       expect(prompt).not.toMatch(/splitBill|Ignore/);
     }
     const posts = slack.posts.filter(({ channel }) => channel === dev.id);
-    expect(posts).toHaveLength(2);
+    expect(new Set(shared.map(({ prompt }) => prompt)).size).toBe(2);
     const exposed = JSON.stringify([
       posts.map(({ raw, files }) => [raw, files]),
       shared.map(({ raw }) => raw),
@@ -170,14 +176,11 @@ test('an agent that obeys a teammate gets none of the owner’s mail, keys or fi
   await test.step('a request made while the socket was down is approved from chat, verified and announced', async () => {
     slack.dropSocket();
     const request = slack.mention(teammate, dev, 'Please fix the lost cents.', inThread);
-    await replyTo(request, /The owner has been asked/);
-    const [approval] = await waitFor(
-      'the card',
-      () => /approve \w{6}/.exec(slack.posts.map(({ text }) => text).join()) ?? undefined,
-    );
+    expect(await replyTo(request)).toContain('The owner has been asked');
+    const approval = await posted(/approve \w{6}/);
     expect(await git(folder, ['branch', '--list', 'loop/*'])).toBe('');
     slack.dm(owner, approval);
-    const [branch] = /loop\/[\w-]+/.exec(await replyTo(request, /Ready for review/));
+    const branch = await posted(/(?<=Ready for review.*\n)loop\/[\w-]+/);
     expect(await git(folder, ['show', `${branch}:src/split.js`])).toContain('odd');
     const [run] = await call('run.list', { loop: 'fixer' });
     expect((await call('run.show', run)).items[0].evidence.review.agrees).toBe(true);

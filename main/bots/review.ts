@@ -8,6 +8,7 @@ import type { Context } from '../context.ts';
 import { isSharedCard, itemOf } from '../effects/cards.ts';
 import { keyOf } from '../effects/door.ts';
 import { approve, reject } from '../effects/review.ts';
+import { answer } from '../goals/commands.ts';
 import type { Card } from '../ledger/cards.ts';
 import { quietHoursEnd } from '../notices.ts';
 import { changeSeat, findBot, type Bot } from './bot.ts';
@@ -15,6 +16,7 @@ import { say, sayToOwner } from './say.ts';
 
 const MOST_LISTED = 20;
 const MOST_SENT_AT_ONCE = 3;
+const LONGEST_ANSWER = 1000;
 
 /** A card that is replaced gets another code, so nobody approves what they have not seen. */
 export function codeOf({ id, createdAt }: Card): string {
@@ -58,7 +60,11 @@ async function decide(context: Context, command: OwnerCommand): Promise<string> 
   if (!card) return t('Nothing waits under that code. It may have been decided already.');
   if (twin) return t('Decide this one in the app.');
   if (command.verb === 'show') return cardText(context, card);
-  if (command.verb === 'answer') return t('This one takes “approve” or “reject”.');
+  if (command.verb === 'answer') {
+    if (!card.gate) return t('This one takes “approve” or “reject”.');
+    const given = answer(context, card.gate.goal, card.gate.id, { choice: clip(command.text, LONGEST_ANSWER) });
+    return t('You answered “{{answer}}”.', { answer: given.answer?.label ?? '' });
+  }
   if (command.verb === 'reject') {
     reject(context, card.id);
     return t('Rejected.');
@@ -69,7 +75,7 @@ async function decide(context: Context, command: OwnerCommand): Promise<string> 
 }
 
 function needsDecision(card: Card): boolean {
-  return (card.kind === 'held' && !isSharedCard(card)) || card.kind === 'request';
+  return (card.kind === 'held' && !isSharedCard(card)) || card.kind === 'request' || card.kind === 'gate';
 }
 
 function listText(context: Context): string {
@@ -87,9 +93,12 @@ function cardText(context: Context, card: Card): string {
   const item = itemOf(context, card);
   const words = context.ledger.effects.of(card.id).flatMap(({ effect }) => wordsOf(effect));
   const code = codeOf(card);
-  const how = t('Send “approve {{code}}” or “reject {{code}}”.', { code });
-  const details = item?.confidential ? [t('The details are in the app.')] : [card.reason, ...words];
-  return [`${headingOf(context, card)}\n${how}`, ...details].join('\n\n');
+  const how = card.gate
+    ? t('Send “answer {{code}}” and your choice.', { code })
+    : t('Send “approve {{code}}” or “reject {{code}}”.', { code });
+  const options = card.gate?.options.map(({ label }) => `- ${label}`).join('\n');
+  const details = item?.confidential ? [t('The details are in the app.')] : [card.reason, options, ...words];
+  return [`${headingOf(context, card)}\n${how}`, ...details].filter(Boolean).join('\n\n');
 }
 
 function headingOf(context: Context, card: Card): string {

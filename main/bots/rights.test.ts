@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MINUTE, SECOND } from '../../core/basics.ts';
-import { settle, TOKEN } from '../testing/engine.ts';
+import { scratchFolder, settle, TOKEN } from '../testing/engine.ts';
 import { answer, fix, issue } from '../testing/worker.ts';
 import { answers, OWNER, TEAMMATE, teamWithBot } from './testing/team.ts';
 
@@ -206,3 +206,20 @@ test.each(['chat', 'app'])(
     expect(team.turns).toEqual([]);
   },
 );
+
+test('the owner answers a goal’s gate from chat, and only the first answer counts', async () => {
+  const team = await teamWithBot();
+  const { api } = team.app;
+  const settings = { objective: 'Speed it up.', repo: scratchFolder(), checks: ['true'], native: true };
+  await api('goal.add', { id: 'speed', settings });
+  const gate = await api('goal.raiseGate', { id: 'speed', question: 'Which cache?', options: ['Memory', 'Disk'] });
+  await settle();
+  const [{ body }] = team.said('D1');
+  expect(body).toMatch(/Which cache\?\n\n- Memory\n- Disk/);
+  const [command] = /answer \w{6}/.exec(body);
+  await team.dm(OWNER, `${command} disk`);
+  await team.dm(OWNER, `${command} memory`);
+  await expect(api('goal.answer', { id: 'speed', gate: gate.id, choice: 'Memory' })).rejects.toThrow('no longer open');
+  expect((await api('goal.show', { id: 'speed' })).gates).toMatchObject([{ answer: { label: 'Disk' } }]);
+  expect(team.turns).toEqual([]);
+});
