@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ChangeWish } from '../../core/bots/speech.ts';
+import { Project } from '../../core/capabilities/issues.ts';
 import { fail } from '../../core/problem.ts';
 import { clip } from '../../core/text/plain.ts';
 import type { Tool } from '../sessions/session.ts';
@@ -56,7 +57,7 @@ export function repositoryTools(kit: Kit): Tool[] {
       'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.',
       ChangeWish,
       async (wish) => {
-        const { project } = await shelf.open(wish.repository);
+        const project = Project.parse((await shelf.open(wish.repository)).project);
         return host('chat.request', { ...wish, repository: shelf.find(wish.repository), project });
       },
     ),
