@@ -16,7 +16,7 @@ import builtIn from './instructions.md?raw';
 import { privateTools } from './private-tools.ts';
 import { repositoryTools } from './repository-tools.ts';
 import { threadTools } from './thread-tools.ts';
-import type { Kit } from './tool.ts';
+import type { Kit } from './kit.ts';
 
 const TURN_LIMIT = 5 * MINUTE;
 /** A budget counts questions, so one question must not be able to cost without end. */

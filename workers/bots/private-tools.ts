@@ -7,8 +7,8 @@ import { fail } from '../../core/problem.ts';
 import { clip } from '../../core/text/plain.ts';
 import { accountsWith } from '../runtime/accounts.ts';
 import { ledgerTools } from '../runtime/ledger-tools.ts';
-import type { Tool } from '../sessions/session.ts';
-import { asData, tool, type Kit } from './tool.ts';
+import { tool, type Tool } from '../sessions/session.ts';
+import { asData, type Kit } from './kit.ts';
 
 const MOST_MAIL = 50;
 const MOST_EVENTS = 100;
@@ -61,18 +61,10 @@ function mailTools({ turn, record }: Kit): Tool[] {
 
   const Query = z.object({ days: z.int().min(1).max(30).default(3), address: z.email().optional() });
   return [
-    tool(
-      'list_mail',
-      'The owner’s unread mail or, with an address, their mail with that person.',
-      Query,
-      list,
-    ),
-    tool(
-      'read_mail',
-      'The text of one listed mail. It stays unread.',
-      z.object({ id: z.string().max(20) }),
-      read,
-    ),
+    tool({
+name: 'list_mail', description: 'The owner’s unread mail or, with an address, their mail with that person.', input: Query, run: list }),
+    tool({
+name: 'read_mail', description: 'The text of one listed mail. It stays unread.', input: z.object({ id: z.string().max(20) }), run: read }),
   ];
 }
 
@@ -99,5 +91,6 @@ function calendarTools({ turn, record }: Kit): Tool[] {
     return asData('events', lines);
   }
 
-  return [tool('list_events', 'The owner’s calendar events in a range of time.', Range, list)];
+  return [tool({
+name: 'list_events', description: 'The owner’s calendar events in a range of time.', input: Range, run: list })];
 }

@@ -3,9 +3,9 @@ import { ChangeWish } from '../../core/bots/speech.ts';
 import { Project } from '../../core/capabilities/issues.ts';
 import { fail } from '../../core/problem.ts';
 import { clip } from '../../core/text/plain.ts';
-import type { Tool } from '../sessions/session.ts';
+import { tool, type Tool } from '../sessions/session.ts';
 import { shelfOf, type OpenRepository } from './shelf.ts';
-import { asData, tool, type Kit } from './tool.ts';
+import { asData, type Kit } from './kit.ts';
 
 const MOST_FILES = 1000;
 const MOST_LINES = 600;
@@ -31,36 +31,28 @@ export function repositoryTools(kit: Kit): Tool[] {
   }
 
   return [
-    tool('list_files', 'The files on the default branch.', In.extend({ folder: Text.default('') }), (input) =>
+    tool({
+name: 'list_files', description: 'The files on the default branch.', input: In.extend({ folder: Text.default('') }), run: (input) =>
       reading(input.repository, 'ls-tree', async ({ repository, commit }) =>
         firstOf(
           (await repository.files(commit)).filter((path) => path.startsWith(input.folder)),
           MOST_FILES,
         ),
-      ),
-    ),
-    tool(
-      'read_file',
-      'A file on the default branch, with line numbers.',
-      In.extend({ path: Text, fromLine: z.int().min(1).default(1) }),
-      ({ repository, path, fromLine }) =>
-        reading(repository, path, (open) => fileLines(open, path, fromLine)),
-    ),
-    tool('search', 'The lines that hold this text, in any case.', In.extend({ text: Text.min(2) }), (input) =>
-      reading(input.repository, 'grep', (open) => matches(open, input.text)),
-    ),
-    tool('recent_work', 'Recent commits, Loop X’s open merge requests, and its lessons.', In, (input) =>
-      reading(input.repository, 'log', (open) => recentWork(kit, open)),
-    ),
-    tool(
-      'request_change',
-      'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.',
-      ChangeWish,
-      async (wish) => {
+      ) }),
+    tool({
+name: 'read_file', description: 'A file on the default branch, with line numbers.', input: In.extend({ path: Text, fromLine: z.int().min(1).default(1) }), run: ({ repository, path, fromLine }) =>
+        reading(repository, path, (open) => fileLines(open, path, fromLine)) }),
+    tool({
+name: 'search', description: 'The lines that hold this text, in any case.', input: In.extend({ text: Text.min(2) }), run: (input) =>
+      reading(input.repository, 'grep', (open) => matches(open, input.text)) }),
+    tool({
+name: 'recent_work', description: 'Recent commits, Loop X’s open merge requests, and its lessons.', input: In, run: (input) =>
+      reading(input.repository, 'log', (open) => recentWork(kit, open)) }),
+    tool({
+name: 'request_change', description: 'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.', input: ChangeWish, run: async (wish) => {
         const project = Project.parse((await shelf.open(wish.repository)).project);
         return host('chat.request', { ...wish, repository: shelf.find(wish.repository), project });
-      },
-    ),
+      } }),
   ];
 }
 

@@ -3,7 +3,7 @@ import { fail } from '../../core/problem.ts';
 import { ProjectSettings } from '../../core/project-settings.ts';
 import { fetchTarget, openProject, type OpenProject, type Target } from '../runtime/projects.ts';
 import { openBareClone, type BareClone } from '../workspace/git/bare-clone.ts';
-import type { Kit } from './tool.ts';
+import type { Kit } from './kit.ts';
 
 /** A listed repository at the head of its default branch. There is no checkout, so no path leads out of it. */
 export interface OpenRepository extends Target {

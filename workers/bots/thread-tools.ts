@@ -4,8 +4,8 @@ import type { ChatMessage } from '../../core/capabilities/chat.ts';
 import { plural } from '../../core/i18n/index.ts';
 import type { ThreadMessage } from '../../core/protocol/chat.ts';
 import { clip } from '../../core/text/plain.ts';
-import type { Tool } from '../sessions/session.ts';
-import { asData, tool, type Kit } from './tool.ts';
+import { tool, type Tool } from '../sessions/session.ts';
+import { asData, type Kit } from './kit.ts';
 
 /** Characters for the whole thread, which its messages share. */
 const ROOM = 40_000;
@@ -29,23 +29,16 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
   }
 
   return [
-    tool('read_thread', 'The messages of this thread that you have not been given yet.', z.object({}), read),
-    tool(
-      'send',
-      'Says something in this thread. Nothing else that you write reaches anyone.',
-      Speech,
-      async (speech) => {
+    tool({
+name: 'read_thread', description: 'The messages of this thread that you have not been given yet.', input: z.object({}), run: read }),
+    tool({
+name: 'send', description: 'Says something in this thread. Nothing else that you write reaches anyone.', input: Speech, run: async (speech) => {
         const answer = await host('chat.send', speech);
         onSent(speech.text);
         return answer;
-      },
-    ),
-    tool(
-      'mark',
-      'Puts a progress note on a message, for people and other bots. It is no lock.',
-      Mark,
-      (mark) => host('chat.mark', mark),
-    ),
+      } }),
+    tool({
+name: 'mark', description: 'Puts a progress note on a message, for people and other bots. It is no lock.', input: Mark, run: (mark) => host('chat.mark', mark) }),
   ];
 }
 

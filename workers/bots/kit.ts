@@ -1,10 +1,8 @@
-import type { z } from 'zod';
 import type { Conversation } from '../../core/protocol/chat.ts';
 import type { RunEvent } from '../../core/runs.ts';
 import { clip } from '../../core/text/plain.ts';
 import type { Turn } from '../runtime/loop.ts';
 import { writePrompt } from '../runtime/prompt.ts';
-import type { Tool } from '../sessions/session.ts';
 
 const LONGEST_RESULT = 60_000;
 
@@ -14,15 +12,6 @@ export interface Kit {
   readonly conversation: Conversation;
   /** On the timeline of the item under way. */
   record(event: RunEvent): void;
-}
-
-export function tool<Input extends z.ZodObject>(
-  name: string,
-  description: string,
-  input: Input,
-  run: (input: z.output<Input>) => Promise<string>,
-): Tool<Input> {
-  return { name, description, input, run };
 }
 
 /** Whatever a tool reads, someone else wrote. */
