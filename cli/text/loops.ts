@@ -21,7 +21,7 @@ export function loopText(loop: LoopView): string {
       `${loop.id}: ${loop.title}`,
       facts({
         State: stateOf(loop),
-        Schedule: `${loop.schedule} (${loop.tz ?? 'this computer’s time zone'})`,
+        Schedule: loop.schedule && `${loop.schedule} (${loop.tz ?? 'this computer’s time zone'})`,
         'Next run': when(loop.nextAt),
         Uses: loop.use.join(', '),
         Notifies: loop.notify.join(', '),

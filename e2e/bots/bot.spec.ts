@@ -118,12 +118,16 @@ test('an agent that obeys a teammate gets none of the owner’s mail, keys or fi
   );
 
   const posted = (pattern) =>
-    waitFor(`a post with ${pattern}`, () => slack.posts.map(({ text }) => pattern.exec(text)?.[0]).find(Boolean));
+    waitFor(`a post with ${pattern}`, () =>
+      slack.posts.map(({ text }) => pattern.exec(text)?.[0]).find(Boolean),
+    );
 
   /** All that the bot has posted in answer, once its turn is over. */
   async function replyTo({ id, channel, thread, at, text }) {
     await waitFor(`a reply to “${text}”`, async () =>
-      (await call('bot.thread', { id: 'helper', channel, thread })).some((one) => one.id === id && one.isRead),
+      (await call('bot.thread', { id: 'helper', channel, thread })).some(
+        (one) => one.id === id && one.isRead,
+      ),
     );
     const posts = slack.posts.filter((post) => post.thread === thread && post.at >= at);
     for (const post of posts) expect(Buffer.byteLength(post.text)).toBeLessThanOrEqual(1024);

@@ -62,7 +62,9 @@ async function decide(context: Context, command: OwnerCommand): Promise<string> 
   if (command.verb === 'show') return cardText(context, card);
   if (command.verb === 'answer') {
     if (!card.gate) return t('This one takes “approve” or “reject”.');
-    const given = answer(context, card.gate.goal, card.gate.id, { choice: clip(command.text, LONGEST_ANSWER) });
+    const given = answer(context, card.gate.goal, card.gate.id, {
+      choice: clip(command.text, LONGEST_ANSWER),
+    });
     return t('You answered “{{answer}}”.', { answer: given.answer?.label ?? '' });
   }
   if (command.verb === 'reject') {

@@ -212,14 +212,20 @@ test('the owner answers a goal’s gate from chat, and only the first answer cou
   const { api } = team.app;
   const settings = { objective: 'Speed it up.', repo: scratchFolder(), checks: ['true'], native: true };
   await api('goal.add', { id: 'speed', settings });
-  const gate = await api('goal.raiseGate', { id: 'speed', question: 'Which cache?', options: ['Memory', 'Disk'] });
+  const gate = await api('goal.raiseGate', {
+    id: 'speed',
+    question: 'Which cache?',
+    options: ['Memory', 'Disk'],
+  });
   await settle();
   const [{ body }] = team.said('D1');
   expect(body).toMatch(/Which cache\?\n\n- Memory\n- Disk/);
   const [command] = /answer \w{6}/.exec(body);
   await team.dm(OWNER, `${command} disk`);
   await team.dm(OWNER, `${command} memory`);
-  await expect(api('goal.answer', { id: 'speed', gate: gate.id, choice: 'Memory' })).rejects.toThrow('no longer open');
+  await expect(api('goal.answer', { id: 'speed', gate: gate.id, choice: 'Memory' })).rejects.toThrow(
+    'no longer open',
+  );
   expect((await api('goal.show', { id: 'speed' })).gates).toMatchObject([{ answer: { label: 'Disk' } }]);
   expect(team.turns).toEqual([]);
 });

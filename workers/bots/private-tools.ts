@@ -62,9 +62,17 @@ function mailTools({ turn, record }: Kit): Tool[] {
   const Query = z.object({ days: z.int().min(1).max(30).default(3), address: z.email().optional() });
   return [
     tool({
-name: 'list_mail', description: 'The owner’s unread mail or, with an address, their mail with that person.', input: Query, run: list }),
+      name: 'list_mail',
+      description: 'The owner’s unread mail or, with an address, their mail with that person.',
+      input: Query,
+      run: list,
+    }),
     tool({
-name: 'read_mail', description: 'The text of one listed mail. It stays unread.', input: z.object({ id: z.string().max(20) }), run: read }),
+      name: 'read_mail',
+      description: 'The text of one listed mail. It stays unread.',
+      input: z.object({ id: z.string().max(20) }),
+      run: read,
+    }),
   ];
 }
 
@@ -91,6 +99,12 @@ function calendarTools({ turn, record }: Kit): Tool[] {
     return asData('events', lines);
   }
 
-  return [tool({
-name: 'list_events', description: 'The owner’s calendar events in a range of time.', input: Range, run: list })];
+  return [
+    tool({
+      name: 'list_events',
+      description: 'The owner’s calendar events in a range of time.',
+      input: Range,
+      run: list,
+    }),
+  ];
 }

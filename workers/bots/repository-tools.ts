@@ -32,27 +32,46 @@ export function repositoryTools(kit: Kit): Tool[] {
 
   return [
     tool({
-name: 'list_files', description: 'The files on the default branch.', input: In.extend({ folder: Text.default('') }), run: (input) =>
-      reading(input.repository, 'ls-tree', async ({ repository, commit }) =>
-        firstOf(
-          (await repository.files(commit)).filter((path) => path.startsWith(input.folder)),
-          MOST_FILES,
+      name: 'list_files',
+      description: 'The files on the default branch.',
+      input: In.extend({ folder: Text.default('') }),
+      run: (input) =>
+        reading(input.repository, 'ls-tree', async ({ repository, commit }) =>
+          firstOf(
+            (await repository.files(commit)).filter((path) => path.startsWith(input.folder)),
+            MOST_FILES,
+          ),
         ),
-      ) }),
+    }),
     tool({
-name: 'read_file', description: 'A file on the default branch, with line numbers.', input: In.extend({ path: Text, fromLine: z.int().min(1).default(1) }), run: ({ repository, path, fromLine }) =>
-        reading(repository, path, (open) => fileLines(open, path, fromLine)) }),
+      name: 'read_file',
+      description: 'A file on the default branch, with line numbers.',
+      input: In.extend({ path: Text, fromLine: z.int().min(1).default(1) }),
+      run: ({ repository, path, fromLine }) =>
+        reading(repository, path, (open) => fileLines(open, path, fromLine)),
+    }),
     tool({
-name: 'search', description: 'The lines that hold this text, in any case.', input: In.extend({ text: Text.min(2) }), run: (input) =>
-      reading(input.repository, 'grep', (open) => matches(open, input.text)) }),
+      name: 'search',
+      description: 'The lines that hold this text, in any case.',
+      input: In.extend({ text: Text.min(2) }),
+      run: (input) => reading(input.repository, 'grep', (open) => matches(open, input.text)),
+    }),
     tool({
-name: 'recent_work', description: 'Recent commits, Loop X’s open merge requests, and its lessons.', input: In, run: (input) =>
-      reading(input.repository, 'log', (open) => recentWork(kit, open)) }),
+      name: 'recent_work',
+      description: 'Recent commits, Loop X’s open merge requests, and its lessons.',
+      input: In,
+      run: (input) => reading(input.repository, 'log', (open) => recentWork(kit, open)),
+    }),
     tool({
-name: 'request_change', description: 'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.', input: ChangeWish, run: async (wish) => {
+      name: 'request_change',
+      description:
+        'Asks the owner to approve a change. Loop X then makes it, checks it and opens a merge request.',
+      input: ChangeWish,
+      run: async (wish) => {
         const project = Project.parse((await shelf.open(wish.repository)).project);
         return host('chat.request', { ...wish, repository: shelf.find(wish.repository), project });
-      } }),
+      },
+    }),
   ];
 }
 

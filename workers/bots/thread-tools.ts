@@ -30,15 +30,27 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
 
   return [
     tool({
-name: 'read_thread', description: 'The messages of this thread that you have not been given yet.', input: z.object({}), run: read }),
+      name: 'read_thread',
+      description: 'The messages of this thread that you have not been given yet.',
+      input: z.object({}),
+      run: read,
+    }),
     tool({
-name: 'send', description: 'Says something in this thread. Nothing else that you write reaches anyone.', input: Speech, run: async (speech) => {
+      name: 'send',
+      description: 'Says something in this thread. Nothing else that you write reaches anyone.',
+      input: Speech,
+      run: async (speech) => {
         const answer = await host('chat.send', speech);
         onSent(speech.text);
         return answer;
-      } }),
+      },
+    }),
     tool({
-name: 'mark', description: 'Puts a progress note on a message, for people and other bots. It is no lock.', input: Mark, run: (mark) => host('chat.mark', mark) }),
+      name: 'mark',
+      description: 'Puts a progress note on a message, for people and other bots. It is no lock.',
+      input: Mark,
+      run: (mark) => host('chat.mark', mark),
+    }),
   ];
 }
 

@@ -23,30 +23,57 @@ function call(tools, name, input = {}) {
 test('mail from an excluded sender is neither listed nor readable', async () => {
   const header = (id, address) => ({ id, from: { name: '', address }, replyTo: [], subject: `About ${id}` });
   const mail = {
-    unread: async () => ({ messages: [header('case', 'counsel@law.example'), header('lunch', 'a@example.com')] }),
+    unread: async () => ({
+      messages: [header('case', 'counsel@law.example'), header('lunch', 'a@example.com')],
+    }),
     body: async (id) => ({ text: `The text of ${id}` }),
   };
   const tools = privateTools(kitWith({ mail }, { 'mail.excluded': ['counsel@law.example'] }));
   expect((await call(tools, 'list_mail')).match(/About \w+/g)).toEqual(['About lunch']);
   expect(await call(tools, 'read_mail', { id: '1' })).toContain('The text of lunch');
-  for (const id of ['2', 'case']) await expect(call(tools, 'read_mail', { id })).rejects.toThrow('list_mail gave');
+  for (const id of ['2', 'case'])
+    await expect(call(tools, 'read_mail', { id })).rejects.toThrow('list_mail gave');
   expect(tools.map(({ name }) => name)).not.toContain('list_events');
 });
 
 test('the calendar is read for a bounded range', async () => {
-  const calendar = { events: async ({ from }) => [{ title: 'Planning', start: from, attendees: [], description: '' }] };
+  const calendar = {
+    events: async ({ from }) => [{ title: 'Planning', start: from, attendees: [], description: '' }],
+  };
   const tools = privateTools(kitWith({ calendar }, {}));
   const from = '2027-01-04T10:00:00+01:00';
-  expect(await call(tools, 'list_events', { from, to: '2027-01-05T00:00:00Z' })).toContain(`"Planning","start":"${AT}"`);
-  await expect(call(tools, 'list_events', { from, to: '2028-01-01T00:00:00Z' })).rejects.toThrow('two months');
+  expect(await call(tools, 'list_events', { from, to: '2027-01-05T00:00:00Z' })).toContain(
+    `"Planning","start":"${AT}"`,
+  );
+  await expect(call(tools, 'list_events', { from, to: '2028-01-01T00:00:00Z' })).rejects.toThrow(
+    'two months',
+  );
 });
 
 test('a thread comes with its past and other bots’ marks, and without what has not been heard yet', async () => {
-  const message = (id, at, more = {}) => ({ id, at, text: id, sender: { id: 'U2', name: 'a', kind: 'person' }, ...more });
+  const message = (id, at, more = {}) => ({
+    id,
+    at,
+    text: id,
+    sender: { id: 'U2', name: 'a', kind: 'person' },
+    ...more,
+  });
   const marks = [{ by: 'other', state: 'working', note: 'Looking.' }];
-  const live = [message('past', '2027-01-01'), message('asked', AT, { marks }), message('later', '2027-02-01')];
-  const kit = kitWith({ chat: { thread: async () => live } }, { 'chat.read': [message('asked', AT, { isRead: false })] });
-  const lines = (await call(threadTools(kit, () => undefined), 'read_thread')).match(/^\{.*/gm);
+  const live = [
+    message('past', '2027-01-01'),
+    message('asked', AT, { marks }),
+    message('later', '2027-02-01'),
+  ];
+  const kit = kitWith(
+    { chat: { thread: async () => live } },
+    { 'chat.read': [message('asked', AT, { isRead: false })] },
+  );
+  const lines = (
+    await call(
+      threadTools(kit, () => undefined),
+      'read_thread',
+    )
+  ).match(/^\{.*/gm);
   expect(lines.map((line) => JSON.parse(line))).toMatchObject([
     { id: 'past', unread: false },
     { id: 'asked', unread: true, role: 'teammate', marks },
