@@ -65,7 +65,7 @@ const BRANDS: Record<string, { svg: string; color: string }> = {
   gitlab: { svg: gitlab, color: '#fc6d26' },
   jira: { svg: jira, color: '#2684ff' },
   linear: { svg: linear, color: '#5e6ad2' },
-  notion: { svg: notion, color: 'currentColor' },
+  notion: { svg: notion, color: 'var(--text)' },
   local: { svg: git, color: '#f05032' },
   registry: { svg: npm, color: '#cb3837' },
 };

@@ -12,30 +12,31 @@ import { Button } from '../components/button.tsx';
 import { Notice, ProblemNotice } from '../components/notice.tsx';
 import { useTask } from '../data/use-task.ts';
 import { Checks } from '../work/checks.tsx';
-import { settingsOf, type Draft } from './draft.ts';
+import { settingsOf } from './draft.ts';
 import type { FieldsProps } from './props.ts';
 import { useOffers } from './use-offers.ts';
 
 interface Tested {
   readonly ok: boolean;
   readonly checks: CheckResult[];
-  readonly tested: Draft;
+  readonly tested: string;
 }
 
 export function ProjectTest({ fields, draft, at, accounts = [] }: FieldsProps): ReactNode {
   const test = useTask<Tested>();
   const offers = useOffers(accounts);
+  const typed = JSON.stringify(draft.texts);
 
   async function runTest(): Promise<Tested> {
     if (offers.length === 0) fail('invalid', t('Choose an account first.'));
     const project = settingsOf(fields, draft, at);
     const named = accountsOfProject(parseInput(ProjectSettings, project), offers);
     const result = await api('project.test', { account: named.account, project: { ...project, ...named } });
-    return { ...result, tested: draft };
+    return { ...result, tested: typed };
   }
 
   // A result says nothing about commands that were changed after it.
-  const result = test.data?.tested === draft ? test.data : undefined;
+  const result = test.data?.tested === typed ? test.data : undefined;
   return (
     <div className="stack">
       <div className="cluster">

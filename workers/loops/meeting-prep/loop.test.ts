@@ -217,3 +217,19 @@ describe('a series', () => {
     );
   });
 });
+
+test('a linked page informs the brief, and one that cannot be read is named in it', async () => {
+  const [plan, hidden] = ['https://pages.example/plan', 'https://pages.example/hidden'];
+  const pageAt = async (url) =>
+    url === plan
+      ? { title: 'The plan', url, text: 'Ship in May.', isCut: false }
+      : fail('not-found', 'Not shared.');
+  const office = openOffice({
+    work: calendarWith([meeting({ description: `Read ${hidden} and ${plan}.` })]),
+    wiki: { type: 'notion', pages: { pageAt } },
+  });
+  const [item] = (await office.run()).items;
+  expect(lastPrompt()).toContain('Ship in May.');
+  expect(section(item, 'Linked pages')).toEqual([{ text: 'The plan', url: plan }]);
+  expect(texts(item, 'Not available for this brief')).toEqual([hidden]);
+});
