@@ -6,6 +6,7 @@ import { addAccountCommands } from './commands/accounts.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addAppCommands } from './commands/app.ts';
 import { addBotCommands } from './commands/bots.ts';
+import { addChangeCommands } from './commands/changes.ts';
 import { addCiCommands } from './commands/ci.ts';
 import { addFeedCommands } from './commands/feeds.ts';
 import { addGoalCommands } from './commands/goals.ts';
@@ -32,6 +33,7 @@ const SECTIONS = {
     addRunCommands,
     addReviewCommands,
     addGoalCommands,
+    addChangeCommands,
     addCiCommands,
     addMailCommands,
     addFeedCommands,

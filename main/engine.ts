@@ -6,6 +6,7 @@ import type { Handlers } from '../core/protocol/rpc.ts';
 import { accountHandlers } from './api/accounts.ts';
 import { agentHandlers } from './api/agents.ts';
 import { botHandlers } from './api/bots.ts';
+import { followUpHandlers } from './api/follow-up.ts';
 import { goalHandlers } from './api/goals.ts';
 import { loopHandlers } from './api/loops.ts';
 import { reviewHandlers } from './api/review.ts';
@@ -75,6 +76,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...loopHandlers(context),
       ...runHandlers(context),
       ...reviewHandlers(context),
+      ...followUpHandlers(context),
       ...goalHandlers(context),
       ...botHandlers(context),
     },

@@ -4,6 +4,7 @@ import { accountCalls } from './accounts.ts';
 import { agentCalls } from './agents.ts';
 import { appCalls, Place } from './app.ts';
 import { botCalls } from './bots.ts';
+import { followUpCalls } from './follow-up.ts';
 import { goalCalls } from './goals.ts';
 import { loopCalls } from './loops.ts';
 import { reviewCalls } from './review.ts';
@@ -19,6 +20,7 @@ export const engineCalls = {
   ...loopCalls,
   ...runCalls,
   ...reviewCalls,
+  ...followUpCalls,
   ...goalCalls,
   ...botCalls,
 };

@@ -20,6 +20,8 @@ export const ReviewCard = z.object({
     'question',
     /** A result that the loop's own view shows, such as a mail draft. Either decision only clears the card. */
     'result',
+    /** A loop's own change needs a repair, or more rounds. Approving allows that; rejecting only clears the card. */
+    'offer',
     /** A goal's question. Approving picks its first option and rejecting says no; `goal.answer` gives any other. */
     'gate',
     /** Someone wants a bot in a channel, or a change made. Approving admits the channel or starts the work. */

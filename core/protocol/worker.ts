@@ -10,6 +10,7 @@ import { CheckResult } from '../evidence.ts';
 import { goalHostCalls, goalWorkerCalls } from '../goals/steps.ts';
 import { Language } from '../i18n/index.ts';
 import { LoopConfig } from '../loop-config.ts';
+import { followUpHostCalls } from '../loops/follow-up.ts';
 import { OAuthClient, SignedInPerson, Tokens } from '../oauth.ts';
 import { Problem } from '../problem.ts';
 import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-settings.ts';
@@ -43,6 +44,8 @@ export const RunJob = z.object({
   only: z.string().optional(),
   /** For an `issues` loop: work this in place of any issue. `only` is then its key. */
   request: WorkRequest.optional(),
+  /** For an `issues` loop: follow up on its open changes, and take no issue. */
+  followsUp: z.boolean().optional(),
   /** A one-off question to research, in place of the loop's own work. */
   question: z.string().optional(),
   /** Items that the run finished before it resumed. They count against its limit. */
@@ -167,6 +170,7 @@ export const hostCalls = {
   /** One of `ledgerViews`, as JSON. */
   'ledger.read': method(z.object({ view: z.string(), input: z.unknown() }), z.string()),
 
+  ...followUpHostCalls,
   ...listenerCalls,
   ...conversationCalls,
 

@@ -1,6 +1,7 @@
 import type { ReviewCard } from '../../core/api/review.ts';
 import { instant } from '../../core/basics.ts';
 import { plural, sentences, t } from '../../core/i18n/index.ts';
+import { askingOf } from '../../core/loops/follow-up.ts';
 import { connectorOf } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import type { Batch } from '../ledger/batches.ts';
@@ -28,7 +29,7 @@ export function showOutcome(context: Context, loop: string, item: ItemRow, id: s
   // Its id outlasts the owner's later writes, so the card stays selected while they edit.
   const own = item.attention && {
     id: keyOf(item.run, item.key),
-    kind: 'result' as const,
+    kind: askingOf(item) ? ('offer' as const) : ('result' as const),
     reason: item.attention,
   };
   const found = own || attentionFor(context, item);

@@ -4,6 +4,7 @@ import { checkEffect, needsApproval } from '../../core/policy.ts';
 import { isTransient, toProblem, type Problem } from '../../core/problem.ts';
 import { accountsNamed } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
+import { recordDone } from '../follow-up/record.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { EffectRow } from '../ledger/effects.ts';
 import { writeProgress } from '../runs/progress.ts';
@@ -104,7 +105,7 @@ async function lookUp(context: Context, batch: Batch, effect: EffectRow): Promis
   if (answer.status === 'cannot-tell') {
     stickBatch(context, batch, unconfirmed);
   } else if (answer.status === 'found') {
-    ledger.effects.put({ ...effect, status: 'done', result: answer.result, problem: undefined });
+    recordDone(context, effect, answer.result);
   } else if (!absentAt) {
     ledger.effects.put({ ...effect, absentAt: instant(clock.now()) });
   } else if (losses < MOST_LOSSES) {

@@ -6,6 +6,7 @@ import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
 import { accountsNamed } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
+import { recordDone } from '../follow-up/record.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { EffectRow } from '../ledger/effects.ts';
 import { runJob } from '../supervisor/job.ts';
@@ -66,7 +67,8 @@ export function doubtStarted({ ledger }: Context, batch: string): void {
   }
 }
 
-function effectCalls({ ledger, live, vault, changes }: Context, batch: string): Partial<Handlers<HostCalls>> {
+function effectCalls(context: Context, batch: string): Partial<Handlers<HostCalls>> {
+  const { ledger, live, vault, changes } = context;
   /** The batch's first effect that is not done: the only one that a worker may touch. */
   function inTurn(key: string, status: EffectRow['status']): EffectRow {
     const next = ledger.effects.of(batch).find((effect) => effect.status !== 'done');
@@ -84,11 +86,8 @@ function effectCalls({ ledger, live, vault, changes }: Context, batch: string): 
     },
     'effect.settle'({ key, outcome }) {
       const effect = inTurn(key, 'started');
-      ledger.effects.put(
-        'result' in outcome
-          ? { ...effect, status: 'done', result: outcome.result }
-          : afterProblem(effect, scrub(Problem, outcome.problem, vault.known())),
-      );
+      if ('result' in outcome) recordDone(context, effect, outcome.result);
+      else ledger.effects.put(afterProblem(effect, scrub(Problem, outcome.problem, vault.known())));
       changes.announce('runs');
     },
   };

@@ -6,6 +6,7 @@ import { makeSafe } from '../../core/policy.ts';
 import { describeProblem, fail, isTransient } from '../../core/problem.ts';
 import { approveRequest, rejectRequest } from '../bots/decide.ts';
 import type { Context } from '../context.ts';
+import { approveOffer } from '../follow-up/allow.ts';
 import { decideGate } from '../goals/commands.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Card } from '../ledger/cards.ts';
@@ -33,6 +34,7 @@ export async function approve(context: Context, id: string): Promise<Approval> {
   }
   const card = cardNamed(context, id);
   if (card.kind === 'request') return approveRequest(context, card);
+  if (card.kind === 'offer') return approveOffer(context, card);
   if (card.gate) return { status: 'done', message: decideGate(context, card.gate, true), effects: [] };
   if (isSharedCard(card)) return approveGathered(context, card.loop);
   const batch = undecidedBatch(context, card);

@@ -22,6 +22,7 @@ import { lessonsTable } from './lessons.ts';
 import { memoryTable } from './memory.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { noticesTable } from './notices.ts';
+import { openedChangesTable } from './opened-changes.ts';
 import { pausesTable } from './pauses.ts';
 import { processesTable } from './processes.ts';
 import { runsTable } from './runs.ts';
@@ -53,6 +54,7 @@ function tablesOf(db: Database) {
     memory: memoryTable(db),
     notices: noticesTable(db),
     oauthClients: oauthClientsTable(db),
+    openedChanges: openedChangesTable(db),
     pauses: pausesTable(db),
     processes: processesTable(db),
     runs: runsTable(db),

@@ -170,4 +170,14 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (goal, seq)
   );
   `,
+  `
+  CREATE TABLE opened_changes (
+    seq INTEGER PRIMARY KEY,
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    loop TEXT AS (doc ->> 'loop') STORED,
+    state TEXT AS (doc ->> 'state') STORED,
+    doc TEXT NOT NULL
+  );
+  CREATE INDEX opened_changes_by_loop ON opened_changes (loop, state);
+  `,
 ];

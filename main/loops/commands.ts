@@ -40,6 +40,7 @@ export async function removeLoop(context: Context, id: string): Promise<void> {
   for (const card of ledger.cards.ofLoop(id)) reject(context, card.id);
   ledger.pauses.remove(id);
   ledger.memory.forget(id);
+  ledger.openedChanges.forget(id);
   ledger.seats.remove(id);
   catchUp(context);
 }

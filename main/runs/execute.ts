@@ -3,6 +3,7 @@ import { AGENTS, type AgentName } from '../../core/agents.ts';
 import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
+import { FOLLOW_UP_RUN } from '../../core/loops/follow-up.ts';
 import { isTransient, toProblem } from '../../core/problem.ts';
 import { RunResult } from '../../core/protocol/worker.ts';
 import { hasEnded } from '../../core/runs.ts';
@@ -73,7 +74,7 @@ async function execute(
         agent,
         instructions: instructionsForRun(context, loop.id),
         timeZone: loop.tz ?? clock.timeZone(),
-        only: run.only,
+        ...(run.only === FOLLOW_UP_RUN ? { followsUp: true } : { only: run.only }),
         request: run.request,
         question: run.question,
         finished: run.finished,

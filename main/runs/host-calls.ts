@@ -13,6 +13,7 @@ import { agentSetup } from '../agents/setup.ts';
 import { recordCall } from '../agents/usage.ts';
 import type { Context } from '../context.ts';
 import { itemOf, removeCard } from '../effects/cards.ts';
+import { followUpCalls } from '../follow-up/record.ts';
 import type { Card } from '../ledger/cards.ts';
 import { kindNamed, readAccounts } from '../loops/kinds.ts';
 import { setWake } from '../scheduler/wakes.ts';
@@ -44,6 +45,7 @@ export function loopOwnCalls(context: Context, loop: LoopConfig): Partial<Handle
   const { ledger, vault, changes } = context;
   const attended = (): Card[] => ledger.cards.ofLoop(loop.id).filter(({ kind }) => kind === 'result');
   return {
+    ...followUpCalls(context, loop.id),
     'memory.get': ({ name }) => ledger.memory.get(loop.id, name),
     'memory.set': ({ name, value }) => ledger.memory.put({ loop: loop.id, name, value }),
     'wake.set': ({ at }) => setWake(context, loop.id, at),

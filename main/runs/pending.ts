@@ -1,3 +1,4 @@
+import { FOLLOW_UP_RUN } from '../../core/loops/follow-up.ts';
 import type { Item, Outcome } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
 import type { Batch } from '../ledger/batches.ts';
@@ -31,7 +32,8 @@ export function standingOf(
   const handling = ledger.handled.get(run.loop, key, revision);
   if (!handling) return { is: 'new' };
   if (!isHandled(handling.outcome)) {
-    const rests = handling.failures >= MOST_FAILURES && !run.wakesResting && !run.only;
+    const isNamed = run.only !== undefined && run.only !== FOLLOW_UP_RUN;
+    const rests = handling.failures >= MOST_FAILURES && !run.wakesResting && !isNamed;
     return { is: rests ? 'resting' : 'new' };
   }
   const acts = run.writes === 'act' && loops.get(run.loop)?.writes === 'act';

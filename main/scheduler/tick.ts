@@ -4,6 +4,7 @@ import { clearAlerts, setAlerts } from '../alerts.ts';
 import { tendBots } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 import { deliverDue } from '../effects/outbox.ts';
+import { watchChanges } from '../follow-up/watch.ts';
 import { advanceGoals } from '../goals/schedule.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 import { showNotices } from '../notices.ts';
@@ -33,15 +34,22 @@ export function catchUp(context: Context): number {
  */
 export function tick(context: Context): number {
   const { clock, log } = context;
-  const due = [catchUp, tendBots, advanceGoals, dispatchRuns, deliverDue, pruneHistory, showNotices].map(
-    (step) => {
-      try {
-        return step(context) ?? Infinity;
-      } catch (error) {
-        log.error('a scheduler step failed', { step: step.name, error: toProblem(error).message });
-        return clock.now() + MINUTE;
-      }
-    },
-  );
+  const due = [
+    catchUp,
+    tendBots,
+    advanceGoals,
+    dispatchRuns,
+    watchChanges,
+    deliverDue,
+    pruneHistory,
+    showNotices,
+  ].map((step) => {
+    try {
+      return step(context) ?? Infinity;
+    } catch (error) {
+      log.error('a scheduler step failed', { step: step.name, error: toProblem(error).message });
+      return clock.now() + MINUTE;
+    }
+  });
   return Math.max(0, Math.min(LONGEST_NAP, Math.min(...due) - clock.now()));
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ReviewCard } from '../../core/api/review.ts';
 import type { EffectView } from '../../core/api/runs.ts';
 import { t } from '../../core/i18n/index.ts';
+import { askingOf, OFFER_LABELS } from '../../core/loops/follow-up.ts';
 import { useCommands, type Command } from '../app/commands.ts';
 import { go } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
@@ -31,7 +32,7 @@ export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
   useCommands([yes, no, firstEdit && { ...firstEdit, keys: 'e' }, showRun]);
 
   // An escalation's diff is background: approving it sends the comment, and no code.
-  const isChange = card.kind === 'change' || effects.some(({ effect }) => effect.kind === 'change.open');
+  const isChange = card.kind === 'change' || effects.some(({ effect }) => effect.kind === 'branch.push');
   const evidence = item?.evidence && <EvidenceView evidence={item.evidence} />;
 
   return (
@@ -89,11 +90,14 @@ export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
   );
 }
 
-function decisions({ id, kind, effects }: ReviewCard): { yes: Command; no?: Command } {
+function decisions({ id, kind, item, effects }: ReviewCard): { yes: Command; no?: Command } {
   const yes = { icon: Check, keys: 'mod+enter', run: () => approve(id) };
   const no = { icon: X, keys: 'mod+backspace', run: () => reject(id) };
   if (kind === 'held' || kind === 'request')
     return { yes: { ...yes, label: t('Approve') }, no: { ...no, label: t('Reject') } };
+  const asking = kind === 'offer' && askingOf(item);
+  if (asking)
+    return { yes: { ...yes, label: t(OFFER_LABELS[asking.offer]) }, no: { ...no, label: t('Leave it') } };
   if (kind !== 'undelivered') return { yes: { ...yes, label: t('Mark as seen') } };
 
   const askFirst = () =>

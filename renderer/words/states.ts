@@ -81,6 +81,7 @@ export const CARDS: Record<ReviewCard['kind'], State> = {
   undelivered: { tone: 'failed', word: phrase('Not delivered') },
   change: { tone: 'good', word: phrase('Branch ready') },
   question: { tone: 'attention', word: phrase('For you to read') },
+  offer: { tone: 'attention', word: phrase('Needs your decision') },
   gate: { tone: 'attention', word: phrase('A goal asks') },
   result: { tone: 'attention', word: phrase('Ready for you') },
   request: { tone: 'attention', word: phrase('Asked in chat') },

@@ -4,6 +4,7 @@ import { fail } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
 import { checkRemote, isLocal } from './git/access.ts';
 import { checkCommit, checkLoopBranch, openBareClone } from './git/bare-clone.ts';
+import { draftMerge } from './git/merge.ts';
 import type { Repository, RepositoryId } from './types.ts';
 
 const LARGEST_FILE = 5_000_000;
@@ -52,6 +53,8 @@ export async function openRepository(
       const file = await clone.attempt(['cat-file', 'blob', object]);
       return file.ok ? file.stdout.toString() : undefined;
     },
+
+    draftMerge: (ours, theirs) => draftMerge(clone, ours, theirs),
 
     async push(branch, commit) {
       // Both halves are checked, so the refspec can neither force, delete nor name another branch.

@@ -21,10 +21,19 @@ export interface Repository {
   contains(commit: string, ancestor: string): Promise<boolean>;
   files(commit: string): Promise<string[]>;
   readFile(commit: string, path: string): Promise<string | undefined>;
+  draftMerge(ours: string, theirs: string): Promise<DraftMerge>;
   /** Fast-forward only and with no push options. A branch that moved on is a `conflict`. */
   push(branch: string, commit: string): Promise<void>;
   /** Asks the remote whether the branch holds this commit. */
   hasPushed(branch: string, commit: string): Promise<boolean>;
+}
+
+/** A merge as far as git can take it. Its commit holds the conflict markers, and is never pushed. */
+export interface DraftMerge {
+  readonly ours: string;
+  readonly theirs: string;
+  readonly commit: string;
+  readonly conflicts: readonly string[];
 }
 
 export interface WorkspaceRequest {
@@ -32,6 +41,8 @@ export interface WorkspaceRequest {
   readonly branch: string;
   /** The commit to start from. */
   readonly base: string;
+  /** When `base` is a draft merge. The work then becomes a commit with the draft's two parents, in its place. */
+  readonly merge?: Pick<DraftMerge, 'ours' | 'theirs'> | undefined;
   readonly settings: ProjectSettings;
   readonly registries: readonly RegistryCredential[];
   onCheck(on: 'base' | 'change' | 'without-fix', check: CheckResult): void;

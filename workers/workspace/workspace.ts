@@ -75,7 +75,7 @@ async function furnish(
   request: WorkspaceRequest,
   { folder, record }: { folder: string; record: WorktreeRecord },
 ): Promise<Workspace> {
-  const { branch, base, settings, registries } = request;
+  const { branch, base, merge, settings, registries } = request;
   const { remote } = repository;
   const [agent, room, snapshot] = [
     agentPlace(folder),
@@ -178,9 +178,11 @@ async function furnish(
       const tampering = tamperingHolds(gitMarks, await markGitFiles(agent.tree));
       const { tree, tooLarge } = await collectWork(context, { ...worktree, tree: lent }, leftovers);
       const holds = [...tampering, ...leftOutHolds(tooLarge)];
-      if (holds.length === 0 && tree === (await clone.run(['rev-parse', `${base}^{tree}`]))) return undefined;
+      const isUnchanged = tree === (await clone.run(['rev-parse', `${base}^{tree}`]));
+      if (isUnchanged && holds.length === 0 && !merge) return undefined;
 
-      const plan = { tree, base, message, author: authorOf(settings) ?? signedIn };
+      const parents = merge ? { base: merge.ours, merged: merge.theirs } : { base };
+      const plan = { tree, ...parents, message, author: authorOf(settings) ?? signedIn };
       const commit = await keepCommit(context, clone, plan, settings);
       await save({ commit });
       return describeCandidate(clone, base, commit, { settings, secrets, holds });

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { AgentName } from '../../../core/agents.ts';
 import { MINUTE } from '../../../core/basics.ts';
 import { hasPassed, type Evidence, type Hold } from '../../../core/evidence.ts';
@@ -18,12 +19,20 @@ import reviewerInstructions from './reviewer.md?raw';
 
 const REVIEW_TIME = 10 * MINUTE;
 
+/** For work that is no issue: what each agent is told of it, and the shape of the fixer's answer. */
+export interface Brief {
+  readonly fixer: string;
+  readonly reviewer: string;
+  schema(canFix: boolean): z.ZodType<FixerAnswer>;
+}
+
 /** A case with its workspace ready. */
 export interface Bench extends Case {
   readonly desk: Desk;
   readonly dossier: Dossier;
   readonly target: Target;
   readonly start: Start;
+  readonly brief?: Brief;
   readonly workspace: Workspace;
   readonly baseWasGreen: boolean;
   /** The command that failed on the base. */
@@ -34,6 +43,8 @@ export interface Bench extends Case {
 export interface Setback {
   readonly answer: FixerAnswer;
   readonly evidence?: Evidence;
+  /** A file in which a merge's conflict markers are left. */
+  readonly unresolved?: string | undefined;
   readonly holds: readonly Hold[];
 }
 
@@ -53,7 +64,7 @@ export async function askFixer(bench: Bench, setback: Setback | undefined): Prom
     instructions: sections.filter(Boolean).join('\n\n'),
     parts: [...dossier.thread, ...dossier.memory, ...(setback ? feedback(setback) : [])],
     images: dossier.images,
-    answer: fixerSchema(project.settings.test !== ''),
+    answer: (bench.brief?.schema ?? fixerSchema)(project.settings.test !== ''),
     timeoutMs: settings.agentMinutes * MINUTE,
   });
   return withoutSecrets(answer, workspace.secrets);
@@ -61,11 +72,14 @@ export async function askFixer(bench: Bench, setback: Setback | undefined): Prom
 
 /** The agent can read the files that were copied in, and the effects door does not know their secrets. */
 function withoutSecrets(answer: FixerAnswer, secrets: readonly string[]): FixerAnswer {
+  const mask = (said: string): string => {
+    const text = stripControls(said);
+    return findSecrets(text, secrets).includes('stored secret') ? redact(text, secrets) : said;
+  };
   const masked = { ...answer };
-  for (const name of ['summary', 'title', 'cause', 'change', 'reply', 'lesson'] as const) {
-    const text = stripControls(answer[name]);
-    if (findSecrets(text, secrets).includes('stored secret')) masked[name] = redact(text, secrets);
-  }
+  if (answer.replies) masked.replies = answer.replies.map((one) => ({ ...one, reply: mask(one.reply) }));
+  for (const name of ['summary', 'title', 'cause', 'change', 'reply', 'lesson'] as const)
+    masked[name] = mask(answer[name]);
   return masked;
 }
 
@@ -85,7 +99,7 @@ export async function askReviewer(
     purpose: t('Review the change'),
     agent,
     access: { mode: 'sealed' },
-    instructions: [reviewerInstructions, followUp].filter(Boolean).join('\n'),
+    instructions: [reviewerInstructions, bench.brief?.reviewer ?? followUp].filter(Boolean).join('\n'),
     parts: [
       ...dossier.thread,
       diffPart(phrase('diff'), evidence),
@@ -101,14 +115,16 @@ export async function askReviewer(
   return { ...answer, agent };
 }
 
-function situation({ project, start, baseWasGreen }: Bench, setback: Setback | undefined): string {
+function situation({ project, start, baseWasGreen, brief }: Bench, setback: Setback | undefined): string {
   const { lint, test } = project.settings;
   const facts = [
     !test && 'This project has no test command, so you cannot fix anything. Answer, ask or escalate.',
     test && lint && `The lint command is: ${lint}`,
     test && `The test command is: ${test}`,
     !baseWasGreen && 'The checks fail already, before any change of yours.',
-    start.open && 'The checkout holds your earlier change for this issue, which is still open. Build on it.',
+    brief?.fixer ??
+      (start.open &&
+        'The checkout holds your earlier change for this issue, which is still open. Build on it.'),
     start.ended && `An earlier change for this issue was ${start.ended.state}.`,
     setback &&
       'Your first attempt failed verification, as the data shows. This is your last. Check `git status` first.',

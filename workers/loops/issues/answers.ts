@@ -13,20 +13,29 @@ const common = {
 };
 
 /** With no test command nothing could verify a fix, so the schema does not offer one. */
-export function fixerSchema(canFix: boolean): z.ZodType<FixerAnswer> {
+export function fixerShape(
+  canFix: boolean,
+): z.ZodObject<typeof common & { outcome: z.ZodType<FixerAnswer['outcome']> }> {
   const outcome: z.ZodType<FixerAnswer['outcome']> = canFix
     ? FixerAnswer.shape.outcome
     : FixerAnswer.shape.outcome.exclude(['fixed']);
-  return z
-    .object({ outcome, ...common })
-    .refine((answer) => (answer.outcome === 'fixed' ? answer.title : answer.reply).trim() !== '', {
+  return z.object({ outcome, ...common });
+}
+
+export function fixerSchema(canFix: boolean): z.ZodType<FixerAnswer> {
+  return fixerShape(canFix).refine(
+    (answer) => (answer.outcome === 'fixed' ? answer.title : answer.reply).trim() !== '',
+    {
       error: 'A fix needs a title, and every other outcome needs a reply.',
-    });
+    },
+  );
 }
 
 export const FixerAnswer = z.object({
   outcome: z.enum(['fixed', 'answered', 'asked', 'escalated']),
   ...common,
+  /** In a round of review comments: a reply to each thread, by its number in the prompt. */
+  replies: z.array(z.object({ thread: z.number(), reply: z.string() })).optional(),
 });
 export type FixerAnswer = z.infer<typeof FixerAnswer>;
 

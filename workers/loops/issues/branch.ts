@@ -4,6 +4,7 @@ import type { Issue, IssueRef } from '../../../core/capabilities/issues.ts';
 import type { Item } from '../../../core/runs.ts';
 import type { WorkRequest } from '../../../core/work-request.ts';
 import type { OpenProject, Target } from '../../runtime/projects.ts';
+import type { DraftMerge } from '../../workspace/types.ts';
 
 export interface Start {
   readonly branch: string;
@@ -12,6 +13,8 @@ export interface Start {
   readonly open?: Change;
   /** Loop X's change for this issue that was merged or closed. */
   readonly ended?: Change;
+  /** Set when `base` is a draft of merging the target into the branch. */
+  readonly merge?: DraftMerge | undefined;
 }
 
 interface Subject {

@@ -22,6 +22,8 @@ export interface Case extends Surroundings {
   readonly issue: Issue;
   /** Set when `issue` only stands for a request, and so is in no tracker. */
   readonly request?: WorkRequest;
+  /** Set when `issue` only stands for one of the loop's own open changes. */
+  readonly isFollowUp?: boolean;
   readonly comments: readonly IssueComment[];
   /** The latest word is an internal note. Only then does the agent read such notes, and it replies in one. */
   readonly internal: boolean;

@@ -9,6 +9,7 @@ import { issueRevision } from '../../runtime/issue-revision.ts';
 import type { Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { openProject, type OpenProject } from '../../runtime/projects.ts';
 import { isMeantFor, openCase, whyExcluded } from './case.ts';
+import { followUpLeads } from './follow-up/leads.ts';
 import { IssuesSettings } from './manifest.ts';
 import { requestLead } from './request.ts';
 
@@ -21,8 +22,13 @@ export const loop: Loop = {
     if (turn.request)
       return { leads: [await requestLead(turn, settings, turn.request)], problems: [], sources: 1, limit: 1 };
     const entries = settings.projects.length > 0 ? settings.projects : [ProjectSettings.parse({})];
-    const leads: Lead[] = [];
-    const problems: Problem[] = [];
+    // Someone is waiting for each follow-up, so those go first.
+    const followed = turn.only
+      ? { leads: [], problems: [], sources: 0 }
+      : await followUpLeads(turn, settings);
+    if (turn.followsUp) return { ...followed, limit: settings.maxIssues };
+    const leads: Lead[] = [...followed.leads];
+    const problems: Problem[] = [...followed.problems];
     for (const entry of entries) {
       try {
         const accounts = accountsOfProject(entry, offersOf(turn));
@@ -42,7 +48,7 @@ export const loop: Loop = {
         fix: t('Check the address, or add its project to the loop.'),
       });
     }
-    return { leads, problems, sources: entries.length, limit: settings.maxIssues };
+    return { leads, problems, sources: entries.length + followed.sources, limit: settings.maxIssues };
   },
 };
 

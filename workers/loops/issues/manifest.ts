@@ -30,6 +30,19 @@ export const IssuesSettings = z.strictObject({
     label: phrase('Allow a second attempt'),
     help: phrase('When a fix fails verification, the agent tries once more with the failure in hand.'),
   }),
+  followUp: field(z.boolean().default(true), {
+    kind: 'switch',
+    label: phrase('Follow up on its merge requests'),
+    help: phrase(
+      'It answers comments from people with write access, and tells you of a red pipeline or a conflict.',
+    ),
+  }),
+  followUpMinutes: field(z.int().min(0).max(1440).default(15), {
+    kind: 'number',
+    label: phrase('Minutes between looks at them'),
+    help: phrase('A look calls no model. With 0, it looks only when the loop runs.'),
+    advanced: true,
+  }),
   reviewer: field(z.enum(['same', ...agentsWith('sealed')]).default('same'), {
     kind: 'choice',
     label: phrase('Reviewer'),
@@ -55,7 +68,7 @@ export const issues: LoopManifest<typeof IssuesSettings> = {
   needs: ['issues', 'code'],
   accepts: ['pages'],
   mode: 'full',
-  effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open'],
+  effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open', 'change.reply'],
   defaultSchedule: '0 10 * * 1-5',
   settings: IssuesSettings,
 };

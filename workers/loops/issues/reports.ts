@@ -10,6 +10,13 @@ import { pageHolds } from './page-holds.ts';
 import { quotesAny } from './quotes.ts';
 import { changeText, escalationText, followUpText, replyText, ticketText } from './texts.ts';
 
+/** How each way in which the work can end becomes its report. */
+export interface Reports {
+  reply(bench: Bench, answer: FixerAnswer): ItemReport;
+  fix(bench: Bench, answer: FixerAnswer, evidence: Evidence, holds: readonly Hold[]): ItemReport;
+  escalation(bench: Bench, setback: Setback): ItemReport;
+}
+
 // Every target below comes from the case. The model's answer supplies words and nothing else.
 
 export function reply(bench: Bench, answer: FixerAnswer): ItemReport {
@@ -114,7 +121,8 @@ function redTarget({ project, start, target, redCommand = '' }: Bench): string {
   });
 }
 
-function whatFailed({ evidence }: Setback): string {
+export function whatFailed({ evidence, unresolved }: Setback): string {
+  if (unresolved) return t('Conflict markers are left in {{path}}.', { path: unresolved });
   if (!evidence) return t('The agent reported a fix but changed nothing.');
   const failed = evidence.checks.find((check) => !hasPassed(check));
   if (failed) return t('The fix did not pass {{command}}.', { command: failed.command });

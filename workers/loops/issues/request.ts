@@ -4,6 +4,7 @@ import type { Proposal } from '../../../core/effects.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { fail } from '../../../core/problem.ts';
 import { accountsOfProject } from '../../../core/project-accounts.ts';
+import type { ProjectSettings } from '../../../core/project-settings.ts';
 import type { ItemReport } from '../../../core/runs.ts';
 import { entriesFor, type WorkRequest } from '../../../core/work-request.ts';
 import { offersOf } from '../../runtime/accounts.ts';
@@ -42,7 +43,18 @@ export async function requestLead(turn: Turn, settings: IssuesSettings, request:
   return { ...item, source, open: async () => ({ item, work: (desk) => work(found, request, desk) }) };
 }
 
-/** Only the code's side of the project is opened, with the request's target in place of its own. */
+/** Opens only the code's side of a project, with this target in place of its own. */
+export function openCodeSide(turn: Turn, entry: ProjectSettings, target: string): Promise<OpenProject> {
+  const { account, repositoryAccount } = accountsOfProject(entry, offersOf(turn));
+  return openProject(turn.job, repositoryAccount, {
+    ...entry,
+    project: entry.repository || (account === repositoryAccount ? entry.project : ''),
+    repository: '',
+    repositoryAccount,
+    target,
+  });
+}
+
 async function repositoryFor(
   turn: Turn,
   { projects }: IssuesSettings,
@@ -50,14 +62,7 @@ async function repositoryFor(
 ): Promise<OpenProject> {
   const { url, path } = request.project;
   for (const entry of entriesFor(projects, request)) {
-    const { account, repositoryAccount } = accountsOfProject(entry, offersOf(turn));
-    const project = await openProject(turn.job, repositoryAccount, {
-      ...entry,
-      project: entry.repository || (account === repositoryAccount ? entry.project : ''),
-      repository: '',
-      repositoryAccount,
-      target: request.target ?? entry.target,
-    });
+    const project = await openCodeSide(turn, entry, request.target ?? entry.target);
     if (!url || project.url === url) return project;
   }
   return fail('not-found', t('This loop does not cover {{project}}.', { project: url ?? path }), {

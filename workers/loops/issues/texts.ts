@@ -19,6 +19,17 @@ export function replyText(answer: FixerAnswer): string {
   return signed(wordingFor(answer.language), [prose(answer.reply)]);
 }
 
+/** A reply in a review thread, with the commit that goes with it. */
+export function committedText(answer: FixerAnswer, evidence: Evidence): string {
+  const words = wordingFor(answer.language);
+  return signed(words, [prose(answer.reply), evidenceLines(evidence, words, true)]);
+}
+
+export function unverifiedText({ language }: FixerAnswer): string {
+  const words = wordingFor(language);
+  return signed(words, [words.needsPerson]);
+}
+
 export function escalationText({ answer, evidence }: Setback): string {
   const words = wordingFor(answer.language);
   const failed = evidence?.checks.find((check) => !hasPassed(check));

@@ -12,8 +12,17 @@ import type { Case } from './case.ts';
 import { checkpointName, recallCheckpoint, resumedStart, type Checkpoint } from './checkpoint.ts';
 import { compileDossier } from './dossier.ts';
 import { pageHolds } from './page-holds.ts';
-import { escalation, fix, reply, waitForGreenTarget } from './reports.ts';
+import { escalation, fix, reply, waitForGreenTarget, type Reports } from './reports.ts';
 import { commitMessage } from './texts.ts';
+
+/** What differs between an issue, a round of review comments and a repair. Verification never does. */
+export interface Plan extends Pick<Bench, 'dossier' | 'target' | 'start' | 'brief'> {
+  readonly saved: Checkpoint | undefined;
+  readonly attempts: number;
+  /** A broken set-up, such as a stale lock file, may be the very thing to mend. */
+  readonly mayMendSetUp: boolean;
+  readonly reports: Reports;
+}
 
 export async function workOn(found: Case, desk: Desk): Promise<ItemReport> {
   const { turn, project } = found;
@@ -21,9 +30,24 @@ export async function workOn(found: Case, desk: Desk): Promise<ItemReport> {
   const target = await fetchTarget(turn.job, project);
   const saved = await recallCheckpoint(found);
   const start = await resumedStart(await chooseStart(found, target), target, saved);
+  return carryOut(found, desk, {
+    dossier,
+    target,
+    start,
+    saved,
+    attempts: found.settings.secondAttempt ? 2 : 1,
+    mayMendSetUp: found.request?.failedCommit !== undefined,
+    reports: { reply, fix, escalation },
+  });
+}
+
+export async function carryOut(found: Case, desk: Desk, plan: Plan): Promise<ItemReport> {
+  const { turn, project } = found;
+  const { dossier, target, start, brief } = plan;
   const workspace = await openWorkspace(turn.job, target.repository, {
     branch: start.branch,
     base: start.base,
+    merge: start.merge,
     settings: project.settings,
     registries: await registriesOf(turn.job, project.settings),
     onCheck: (on, check) => desk.record({ type: 'check', on, check }),
@@ -33,18 +57,19 @@ export async function workOn(found: Case, desk: Desk): Promise<ItemReport> {
   try {
     if (project.settings.test) await workspace.proveSigning(await project.codeHost.author());
     const baseChecks = project.settings.test ? await workspace.checkBase() : [];
-    await requireSetUp(found, baseChecks);
+    await requireSetUp(found, plan, baseChecks);
     const bench = {
       ...found,
       desk,
       dossier,
       target,
       start,
+      brief,
       workspace,
       baseWasGreen: baseChecks.every(hasPassed),
       redCommand: baseChecks.find((check) => !hasPassed(check))?.command,
     };
-    const report = await attempts(bench, saved);
+    const report = await attempts(bench, plan);
     keepWorktree ||= report.outcome === 'fixed';
     // The checkpoint goes together with the report, so no crash between the two can lose the fix.
     return report.outcome === 'waiting' ? report : { ...report, memory: { [checkpointName(found)]: null } };
@@ -63,9 +88,8 @@ export async function workOn(found: Case, desk: Desk): Promise<ItemReport> {
   }
 }
 
-async function attempts(bench: Bench, saved: Checkpoint | undefined): Promise<ItemReport> {
+async function attempts(bench: Bench, { saved, reports, attempts: allowed }: Plan): Promise<ItemReport> {
   const { desk, turn, start, baseWasGreen } = bench;
-  const allowed = bench.settings.secondAttempt ? 2 : 1;
   let resumed = saved?.base === start.base ? saved : undefined;
   if (saved?.awaitsGreen && !resumed && !baseWasGreen) return waitForGreenTarget(bench);
   if (resumed) desk.record({ type: 'note', text: t('Going on with the fix that was made earlier.') });
@@ -74,29 +98,32 @@ async function attempts(bench: Bench, saved: Checkpoint | undefined): Promise<It
   for (let attempt = resumed?.attempt ?? 1; ; attempt++) {
     const answer = resumed?.answer ?? (await askFixer(bench, setback));
     if (answer.outcome === 'escalated') await requireNetwork(bench);
-    if (answer.outcome !== 'fixed') return reply(bench, answer);
+    if (answer.outcome !== 'fixed') return reports.reply(bench, answer);
     const checkpoint = resumed ?? (await commit(bench, answer, attempt));
     resumed = undefined;
 
-    setback = { answer, holds: [] };
-    if (checkpoint) {
+    const unresolved = checkpoint && (await unresolvedFile(bench, checkpoint.candidate.commit));
+    setback = { answer, holds: [], unresolved };
+    if (checkpoint && !unresolved) {
       const { evidence, holds } = await verify(bench, checkpoint.candidate);
-      if (evidence.review?.agrees) return fix(bench, answer, evidence, holds);
-      // No later run would bring a request back, so it cannot wait for a green target.
-      if (!evidence.review && !baseWasGreen && !bench.request) {
+      if (evidence.review?.agrees) return reports.fix(bench, answer, evidence, holds);
+      // No later run would bring a request back, and a loop's own branch will not turn green by itself.
+      if (!evidence.review && !baseWasGreen && !bench.request && !bench.isFollowUp) {
         await turn.remember(checkpointName(bench), { ...checkpoint, awaitsGreen: true });
         return waitForGreenTarget(bench, evidence);
       }
       setback = { answer, evidence, holds };
     }
-    if (attempt >= allowed) return escalation(bench, setback);
+    if (attempt >= allowed) return reports.escalation(bench, setback);
     desk.record({ type: 'note', text: t('Verification failed, so the agent gets its second attempt.') });
   }
 }
 
 async function commit(bench: Bench, answer: FixerAnswer, attempt: number): Promise<Checkpoint | undefined> {
   const { turn, project, item, start, workspace } = bench;
-  const candidate = await workspace.commit(commitMessage(bench, answer), await project.codeHost.author());
+  // A follow-up's item is the change, while the commit template wants the issue behind it.
+  const message = commitMessage({ project, item: { ...item, reference: bench.issue.reference } }, answer);
+  const candidate = await workspace.commit(message, await project.codeHost.author());
   if (!candidate) return undefined;
   // Kept with the commit, since the pages may be out of reach when the work resumes.
   const holds = [...candidate.holds, ...pageHolds(bench, answer, candidate)];
@@ -109,6 +136,15 @@ async function commit(bench: Bench, answer: FixerAnswer, attempt: number): Promi
   };
   await turn.remember(checkpointName(bench), checkpoint);
   return checkpoint;
+}
+
+/** The checks may never read the file, so code looks for what git left in it. */
+async function unresolvedFile({ start, target }: Bench, commit: string): Promise<string | undefined> {
+  for (const path of start.merge?.conflicts ?? []) {
+    if (/^(?:<{7,}|>{7,}) [0-9a-f]{40}/m.test((await target.repository.readFile(commit, path)) ?? ''))
+      return path;
+  }
+  return undefined;
 }
 
 /** The checks, and then, only if they pass, the reviewer. */
@@ -136,12 +172,11 @@ async function verify(
   };
 }
 
-async function requireSetUp(found: Case, baseChecks: readonly CheckResult[]): Promise<void> {
+async function requireSetUp(found: Case, plan: Plan, baseChecks: readonly CheckResult[]): Promise<void> {
   const failed = baseChecks.find((check) => check.name === 'setup' && !hasPassed(check));
   if (!failed) return;
   await requireNetwork(found);
-  // A broken set-up, such as a stale lock file, may be the very thing to mend.
-  if (found.request?.failedCommit) return;
+  if (plan.mayMendSetUp) return;
   const values = { project: found.project.code.path, command: failed.command };
   fail('project', t('Set-up failed in {{project}}: {{command}}', values), {
     fix: t('Read its output in Activity, mend the project’s settings, and choose Test project.'),
@@ -149,6 +184,8 @@ async function requireSetUp(found: Case, baseChecks: readonly CheckResult[]): Pr
 }
 
 /** A command that failed while the VPN was down proves nothing. This throws `unreachable` if so. */
-async function requireNetwork({ project, issue, request }: Case): Promise<void> {
-  await (request ? project.tracker.project(project.settings.project) : project.tracker.issue(issue));
+async function requireNetwork({ project, issue, request, isFollowUp }: Case): Promise<void> {
+  await (request || isFollowUp
+    ? project.tracker.project(project.settings.project)
+    : project.tracker.issue(issue));
 }
