@@ -66,7 +66,7 @@ export function grantedEffects(goal: Goal): ('branch.push' | 'change.open')[] {
 
 /**
  * What a change may not write, each with the reason. A guarded file, such as a check's own script, opens
- * only to its exact name, so that no approval of a folder gives the checks away unseen.
+ * only to a gate with its exact name, so that no scope and no folder gives the checks away unseen.
  */
 export function trespasses(touches: readonly Touch[], { scope, paths }: Reach): Required<Touch>[] {
   const named = [...scope, ...paths];
@@ -74,9 +74,9 @@ export function trespasses(touches: readonly Touch[], { scope, paths }: Reach): 
     named.flatMap((pattern) => (pattern === '.' ? ['**'] : [pattern, `${pattern}/**`])),
     { dot: true, nonegate: true },
   );
-  const isBelow = (path: string): boolean => named.some((folder) => path.startsWith(`${folder}/`));
+  const isBelow = (path: string): boolean => named.some((folder) => `${path}/`.startsWith(`${folder}/`));
   return touches.flatMap(({ path, guard }) => {
-    if (named.includes(path)) return [];
+    if (paths.includes(path)) return [];
     if (guard) return [{ path, guard }];
     if (scope.length === 0 || isBelow(path) || isCovered(path)) return [];
     return [{ path, guard: t('{{path}} is outside the goal’s scope.', { path }) }];

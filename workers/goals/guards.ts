@@ -17,6 +17,8 @@ export async function touchesOf(site: Site, base: string, commit: string): Promi
   const paths = await repository.files(origin.base);
   const read = (path: string) => repository.readFile(origin.base, path);
   const pinned = await checkFiles([settings.setup, ...settings.checks], { paths, read });
+  // A check may run the very script that is to be mended. The owner says so by naming it in the scope.
+  for (const path of settings.scope) pinned.delete(path);
   const workplace = { ...workplaceOf(settings), setup: '' };
 
   function guardOn(change: StoredChange, path: string): string | undefined {

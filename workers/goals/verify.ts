@@ -69,7 +69,7 @@ async function runChecks(bench: Bench, commit: string, { checks, reach }: Terms)
   const { site, desk, workspace, assignment } = bench;
   const results = await workspace.check(commit, checks);
   if (assignment.todo.id !== OBJECTIVE || !results.every(hasPassed)) return results;
-  const original = await withOriginalTests(site, commit, [...reach.scope, ...reach.paths]);
+  const original = await withOriginalTests(site, commit, reach.paths);
   if (!original) return results;
   const note = t('The checks run once more, with your tests as they were.');
   desk.record({ type: 'note', text: note });

@@ -69,6 +69,8 @@ export async function treeWith(
   base: string,
   changes: readonly StoredChange[],
 ): Promise<string> {
+  // Git would wait for ever on an input that is empty.
+  if (changes.length === 0) return clone.run(['rev-parse', `${base}^{tree}`]);
   const env = { GIT_INDEX_FILE: join(clone.projectFolder, `index-${randomUUID()}`) };
   const removals = changes.map(({ previousPath }) => `0 ${NO_OBJECT}\t${previousPath}\0`);
   const entries = changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}\0`);

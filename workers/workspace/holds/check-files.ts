@@ -72,6 +72,8 @@ export async function checkFiles(commands: readonly string[], files: Files): Pro
       run.push(
         ...files.paths.filter((path) => Object.hasOwn(TASK_FILES, name) && TASK_FILES[name]?.test(path)),
       );
+      // As in `cat check.sh | sh`.
+      if (name === 'cat' && /\|\s*(?:ba|z)?sh\b/.test(text)) run.push(...scriptsOf(rest, files.paths));
       for (const path of run) await pin(path, 'run');
       for (const path of words.flatMap((word) => filesNamed(word, files.paths)).filter(isOfTheCheck))
         await pin(path, 'named');
