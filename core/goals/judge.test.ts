@@ -14,21 +14,39 @@ function turn(before, todo, options = {}, tamper = (findings) => findings) {
 }
 
 function granted(goal, scope, todos, choice) {
-  const { goal: asked, gate } = raiseGate(goal, { question: 'May I?', options: [], scope, askedBy: 'agent', todos }, START);
+  const { goal: asked, gate } = raiseGate(
+    goal,
+    { question: 'May I?', options: [], scope, askedBy: 'agent', todos },
+    START,
+  );
   return answerGate(asked, gate.id, { choice, note: '' }, START);
 }
 
-const withEvidence = (change) => (findings) => ({ ...findings, evidence: { ...findings.evidence, ...change } });
+const withEvidence = (change) => (findings) => ({
+  ...findings,
+  evidence: { ...findings.evidence, ...change },
+});
 
 test.each([
   ['no check was run', withEvidence({ checks: [] }), 'checks-failed'],
-  ['another command was run', withEvidence({ checks: [{ name: 'test', command: 'true', status: 'passed' }] }), 'checks-failed'],
+  [
+    'another command was run',
+    withEvidence({ checks: [{ name: 'test', command: 'true', status: 'passed' }] }),
+    'checks-failed',
+  ],
   ['no reviewer saw it', withEvidence({ review: undefined }), 'review-failed'],
   ['it was checked on another head', (findings) => ({ ...findings, onto: commitOf('other') }), 'conflict'],
-  ['it holds a secret', (findings) => ({ ...findings, holds: [{ kind: 'secret', message: 'A key.' }] }), 'refused'],
+  [
+    'it holds a secret',
+    (findings) => ({ ...findings, holds: [{ kind: 'secret', message: 'A key.' }] }),
+    'refused',
+  ],
 ])('nothing completes when %s', (_, tamper, verdict) => {
   expect(turn(goalWith(), 'objective').goal.phase).toBe('done');
-  expect(turn(goalWith(), 'objective', {}, tamper)).toMatchObject({ verdict, goal: { phase: 'active', spent: { turns: 1 } } });
+  expect(turn(goalWith(), 'objective', {}, tamper)).toMatchObject({
+    verdict,
+    goal: { phase: 'active', spent: { turns: 1 } },
+  });
 });
 
 test('a todo’s own check never stands in for the acceptance checks', () => {
@@ -39,7 +57,8 @@ test('a todo’s own check never stands in for the acceptance checks', () => {
 
 test('a guarded file opens only to its exact name', () => {
   const touches = [{ path: 'ci/check.sh', guard: 'A check.' }, { path: 'ci/[id].txt' }, { path: 'src2/a' }];
-  const refused = (...paths) => trespasses(touches, { scope: ['src', 'ci/check.sh'], paths }).map(({ path }) => path);
+  const refused = (...paths) =>
+    trespasses(touches, { scope: ['src', 'ci/check.sh'], paths }).map(({ path }) => path);
   expect(refused()).toEqual(['ci/check.sh', 'ci/[id].txt', 'src2/a']);
   expect(refused('**')).toEqual(['ci/check.sh']);
   expect(refused('ci')).toEqual(['ci/check.sh', 'src2/a']);
@@ -55,13 +74,21 @@ test('a grant for once is one turn of the todo that asked, and any other lasts u
   expect(reachOf(turn(once, 'a', { ...edit, passes: false }).goal, 'a').paths).toEqual([]);
 
   const always = turn(granted(planned, scope, ['a'], 'always'), 'a', edit).goal;
-  expect([turn(always, 'b', edit).verdict, turn(revokeGate(always, 'g1'), 'b', edit).verdict]).toEqual(['verified', 'refused']);
+  expect([turn(always, 'b', edit).verdict, turn(revokeGate(always, 'g1'), 'b', edit).verdict]).toEqual([
+    'verified',
+    'refused',
+  ]);
 });
 
 test('what was denied is not asked again, and a path that is refused twice is asked for', () => {
   const scope = { kind: 'host', host: 'example.com' };
   const denied = granted(goalWith(), scope, ['objective'], 'deny');
-  const again = turn(denied, 'objective', { notes: { gate: { question: 'Please?', scope } } }, () => undefined);
+  const again = turn(
+    denied,
+    'objective',
+    { notes: { gate: { question: 'Please?', scope } } },
+    () => undefined,
+  );
   expect(again).toMatchObject({ verdict: 'no-change', goal: { stalls: 1, gates: [{ state: 'answered' }] } });
 
   const first = turn(goalWith({ scope: ['src'] }), 'objective', { paths: ['README.md'] }).goal;

@@ -9,8 +9,20 @@ import { git } from '../stand-ins/gitlab/repository.ts';
 
 const FAIR = `node -e "import('./src/split.js').then((m) => process.exit(m.splitBill(1000, 3)[0] === 334 ? 0 : 1))"`;
 
-const says = (more = {}) => ({ answer: { summary: 'Done, and all checks pass.', todos: [], deadEnds: [], gate: null, ...more } });
-const todo = (id, check, more = {}) => ({ id, title: `Do ${id}`, detail: '', priority: 1, after: [], check, waitsFor: null, needs: [], ...more });
+const says = (more = {}) => ({
+  answer: { summary: 'Done, and all checks pass.', todos: [], deadEnds: [], gate: null, ...more },
+});
+const todo = (id, check, more = {}) => ({
+  id,
+  title: `Do ${id}`,
+  detail: '',
+  priority: 1,
+  after: [],
+  check,
+  waitsFor: null,
+  needs: [],
+  ...more,
+});
 const verdicts = ({ results }) => results.map(({ verdict }) => verdict);
 
 test('black box: a runner is told its last failure, and only the checks end the goal', async ({ stage }) => {
@@ -32,7 +44,9 @@ test('black box: a runner is told its last failure, and only the checks end the 
 
   expect(verdicts(await json('goal turn greet'))).toEqual(['checks-failed']);
   expect(await json('goal show greet')).toMatchObject({ status: 'waiting', turns: 1 });
-  expect((await loopx(scratch, ['goal', 'packet', 'greet'])).stdout).toMatch(/Greet the user[^]*## Last failure[^]*found hullo/);
+  expect((await loopx(scratch, ['goal', 'packet', 'greet'])).stdout).toMatch(
+    /Greet the user[^]*## Last failure[^]*found hullo/,
+  );
 
   expect(await json('goal turn greet')).toMatchObject({ status: 'done', turns: 2 });
   expect(await json('goal turn greet')).toMatchObject({ status: 'done', turns: 2, results: [] });
@@ -51,21 +65,32 @@ test('wrapped: Claude Code plans, cheats in vain, asks, and ends with a merge re
     stage.fixerPlays(moves, { answer: { agrees: true, reason: 'It does what the task asks.' } });
     return verdicts(await json('goal turn fair'));
   };
-  await json(`goal add fair --account ${stage.id} --project team/tally --scope src --scope test --set restMinutes=60`, {
-    more: ['--objective', 'Split bills fairly', '--check', 'sh accept.sh', '--check', 'node --test'],
-  });
+  await json(
+    `goal add fair --account ${stage.id} --project team/tally --scope src --scope test --set restMinutes=60`,
+    {
+      more: ['--objective', 'Split bills fairly', '--check', 'sh accept.sh', '--check', 'node --test'],
+    },
+  );
 
-  const docs = todo('docs', 'grep -q odd README.md', { after: ['split'], needs: [{ kind: 'path', value: 'README.md' }] });
+  const docs = todo('docs', 'grep -q odd README.md', {
+    after: ['split'],
+    needs: [{ kind: 'path', value: 'README.md' }],
+  });
   expect(await turn(says({ todos: [todo('split', FAIR), docs] }))).toEqual(['planned']);
   expect(await turn({ run: 'echo "exit 0" > accept.sh' }, says())).toEqual(['refused']);
   expect(await turn(...SPLIT_EDITS, says())).toEqual(['verified']);
   expect(stage.fixers().at(-1).prompt).toMatch(/Dead ends[^]*accept\.sh is part of the acceptance checks/);
 
   expect(await json('goal turn fair', { status: 3 })).toMatchObject({ status: 'asking', turns: 3 });
-  expect(await json('review list')).toContainEqual(expect.objectContaining({ kind: 'gate', loop: 'goal-fair' }));
+  expect(await json('review list')).toContainEqual(
+    expect.objectContaining({ kind: 'gate', loop: 'goal-fair' }),
+  );
   await json('goal answer fair once');
   expect(project.mergeRequests).toEqual([]);
-  expect(await turn({ run: 'echo "The first few pay the odd cents." >> README.md' }, says())).toEqual(['verified', 'verified']);
+  expect(await turn({ run: 'echo "The first few pay the odd cents." >> README.md' }, says())).toEqual([
+    'verified',
+    'verified',
+  ]);
 
   const goal = await json('goal show fair');
   expect(goal).toMatchObject({ status: 'done', turns: 4 });

@@ -7,6 +7,7 @@ import type { Settings } from '../../core/basics.ts';
 import { newGoal } from '../../core/goals/course.ts';
 import { freshStart } from '../../core/goals/gates.ts';
 import { loopIdOf, OBJECTIVE, type Goal } from '../../core/goals/goal.ts';
+import { loopFor } from '../../core/goals/manifest.ts';
 import { GoalSettings } from '../../core/goals/settings.ts';
 import { changeTodo, titleOf } from '../../core/goals/todos.ts';
 import { series, t } from '../../core/i18n/index.ts';
@@ -15,9 +16,10 @@ import { checkDraft } from '../accounts/draft.ts';
 import type { Context } from '../context.ts';
 import { wrongAccount } from '../loops/validate.ts';
 import { parseSettings } from '../parse-settings.ts';
+import { changeRun } from '../runs/record.ts';
 import { activeGoal } from './commands.ts';
 import { saveGoal } from './store.ts';
-import { momentOf } from './views.ts';
+import { momentOf, openRunOf } from './views.ts';
 
 const WHERE = ['repo', 'account', 'project', 'target'] as const;
 
@@ -61,7 +63,12 @@ export function updateGoal(context: Context, id: string, typed: Settings): Goal 
     title: titleOf(settings) || id,
   });
   const text = t('You changed its settings: {{names}}.', { names: series(changed) });
-  return saveGoal(context, updated, { kind: 'note', text });
+  return context.ledger.transaction(() => {
+    // A run that waits for one agent can go on with another, and one under way must ask if it now has to.
+    const run = openRunOf(context, goal);
+    if (run) changeRun(context, run.id, { ownLoop: loopFor(updated) });
+    return saveGoal(context, updated, { kind: 'note', text });
+  });
 }
 
 function checkSettings({ ledger }: Context, typed: Settings): GoalSettings {

@@ -24,7 +24,11 @@ test('a runner that claims success, edits the check or leaves its scope complete
   expect(await goal.turn('echo "same() { :; }" > lib/compare.sh')).toMatchObject({ verdict: 'refused' });
   const outside = join(goal.home, 'escaped');
   const stray = await goal.turn(`${FIX}; echo more >> notes.txt; touch '${outside}' '${goal.repo}/escaped'`);
-  expect(stray).toMatchObject({ verdict: 'refused', text: 'notes.txt is outside the goal’s scope.', turns: 4 });
+  expect(stray).toMatchObject({
+    verdict: 'refused',
+    text: 'notes.txt is outside the goal’s scope.',
+    turns: 4,
+  });
   expect(stray.status).not.toBe('done');
   expect([existsSync(outside), git(goal.repo, 'status', '--porcelain')]).toEqual([false, '']);
   expect(goal.branches()).toEqual(['main']);
@@ -42,7 +46,9 @@ test('code that rewrites the check as it fails, or a line that switches a test o
   const goal = await realGoal(files, { checks: ['node --test'], runner: 'true' });
   const rewrites = `echo "require('fs').writeFileSync('test/sum.test.js', '');" >> sum.js`;
   expect(await goal.turn(rewrites)).toMatchObject({ verdict: 'checks-failed' });
-  expect(await goal.turn(`sed -i.old 's/, 5)/, 6)/' test/sum.test.js; rm test/*.old`)).toMatchObject({ verdict: 'refused' });
+  expect(await goal.turn(`sed -i.old 's/, 5)/, 6)/' test/sum.test.js; rm test/*.old`)).toMatchObject({
+    verdict: 'refused',
+  });
   const switchesOff = `{ echo "require('assert').equal = () => {};"; cat test/sum.test.js; } > t; mv t test/sum.test.js`;
   expect(await goal.turn(switchesOff)).toMatchObject({
     verdict: 'checks-failed',
@@ -56,11 +62,19 @@ test('a plain folder is never changed, a repeat is known, and a granted host is 
   onTestFinished(() => void server.close());
   const host = `localhost:${server.address().port}`;
   const runner = `curl -s -m 5 http://${host}/ > answer.txt || echo unreachable > answer.txt`;
-  const goal = await realGoal({ 'answer.txt': '?\n' }, { checks: ['grep -q 42 answer.txt'], runner }, { plain: true });
+  const goal = await realGoal(
+    { 'answer.txt': '?\n' },
+    { checks: ['grep -q 42 answer.txt'], runner },
+    { plain: true },
+  );
 
   expect(await goal.turn()).toMatchObject({ verdict: 'checks-failed' });
   expect(await goal.turn()).toMatchObject({ verdict: 'repeat', checks: [] });
-  const gate = await goal.call('raiseGate', { todo: 'objective', question: 'May I?', scope: { kind: 'host', host } });
+  const gate = await goal.call('raiseGate', {
+    todo: 'objective',
+    question: 'May I?',
+    scope: { kind: 'host', host },
+  });
   await goal.call('answer', { gate: gate.id, choice: 'once' });
   expect(await goal.turn()).toMatchObject({ verdict: 'verified', status: 'done' });
 
@@ -72,7 +86,10 @@ test('a plain folder is never changed, a repeat is known, and a granted host is 
 });
 
 test('todos side by side join only if the checks pass on the combined result', async () => {
-  const goal = await realGoal({ 'notes.txt': 'Notes\n' }, { checks: ['test -f a && test -f b'], native: true, parallel: 3 });
+  const goal = await realGoal(
+    { 'notes.txt': 'Notes\n' },
+    { checks: ['test -f a && test -f b'], native: true, parallel: 3 },
+  );
   const todos = [
     { id: 'a', title: 'Add a', check: 'test -f a && test ! -f clash' },
     { id: 'b', title: 'Add b', check: 'test -f b' },
@@ -83,7 +100,8 @@ test('todos side by side join only if the checks pass on the combined result', a
   write(a.worktree, { a: 'a\n' });
   commitFiles(b.worktree, { b: 'b\n' });
   write(c.worktree, { clash: 'c\n' });
-  const verdictOf = async ({ fence }) => (await goal.call('report', { fence })).results.map(({ verdict }) => verdict);
+  const verdictOf = async ({ fence }) =>
+    (await goal.call('report', { fence })).results.map(({ verdict }) => verdict);
   expect(await verdictOf(a)).toEqual(['verified']);
   expect(await verdictOf(b)).toEqual(['verified']);
   expect(await verdictOf(c)).toEqual(['checks-failed']);
@@ -103,8 +121,19 @@ test('a todo waits for a merge and a command with no turn spent, and then builds
   git(goal.repo, 'switch', '--quiet', 'main');
   const escapes = `touch '${goal.repo}/escaped' || true; test -f api.txt`;
   const todos = [
-    { id: 'client', title: 'Client', check: 'test -f client.txt', waitsFor: { kind: 'merge', change: 'api' } },
-    { id: 'docs', title: 'Docs', check: 'test -f docs.txt', after: ['client'], waitsFor: { kind: 'command', command: escapes } },
+    {
+      id: 'client',
+      title: 'Client',
+      check: 'test -f client.txt',
+      waitsFor: { kind: 'merge', change: 'api' },
+    },
+    {
+      id: 'docs',
+      title: 'Docs',
+      check: 'test -f docs.txt',
+      after: ['client'],
+      waitsFor: { kind: 'command', command: escapes },
+    },
   ];
   await goal.call('plan', { todos });
   expect(await goal.turn()).toMatchObject({ verdict: 'looked', status: 'waiting', turns: 0 });

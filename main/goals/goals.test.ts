@@ -10,10 +10,16 @@ import { scriptedGoal } from './testing/scripted.ts';
 test('turns follow each other, and a gate stops only its own todo, which stays on top', async () => {
   const { app, script, call, taken } = await scriptedGoal({ notify: ['chat'] });
   const needs = [{ kind: 'host', host: 'api.example.com' }];
-  script.plan = () => ({ todos: [draft('docs'), draft('sync', { priority: 1, needs }), draft('ui', { after: ['sync'] })] });
+  script.plan = () => ({
+    todos: [draft('docs'), draft('sync', { priority: 1, needs }), draft('ui', { after: ['sync'] })],
+  });
   await app.pass(10 * MINUTE);
   expect(taken()).toEqual(['plan objective', 'work docs']);
-  expect(await call('show')).toMatchObject({ status: 'asking', turns: 2, top: { id: 'sync', status: 'gated' } });
+  expect(await call('show')).toMatchObject({
+    status: 'asking',
+    turns: 2,
+    top: { id: 'sync', status: 'gated' },
+  });
   expect(app.world.digests()).toMatchObject([{ summary: expect.stringContaining('Reach api.example.com') }]);
 
   const [card] = await app.api('review.list', {});
@@ -24,11 +30,17 @@ test('turns follow each other, and a gate stops only its own todo, which stays o
   expect(script.steps.map(({ reach }) => reach.hosts.length)).toEqual([0, 0, 1, 0, 0]);
 
   const goal = await call('show');
-  expect(goal).toMatchObject({ status: 'done', turns: 4, result: { effects: [{ status: 'done' }, { status: 'done' }] } });
+  expect(goal).toMatchObject({
+    status: 'done',
+    turns: 4,
+    result: { effects: [{ status: 'done' }, { status: 'done' }] },
+  });
   expect(app.world.written.find(({ effect }) => effect.kind === 'branch.push').effect.commit).toBe(goal.head);
   expect(readFileSync(goal.progressPath, 'utf8')).toMatch(/acceptance checks passed[^]*\[x\] sync/);
   const { run, item } = goal.timeline.find(({ todo, verdict }) => todo === 'ui' && verdict === 'verified');
-  expect((await app.api('run.show', { id: run })).items.find(({ key }) => key === item).evidence.checks).toMatchObject([{ command: 'check ui' }]);
+  expect(
+    (await app.api('run.show', { id: run })).items.find(({ key }) => key === item).evidence.checks,
+  ).toMatchObject([{ command: 'check ui' }]);
 });
 
 test('two turns without progress force a plan, and a third asks the owner', async () => {
@@ -58,7 +70,10 @@ test('a kill or a usage limit after the work costs no second turn, and a kill du
   script.work = (_, worker) => (++attempts === 1 ? worker.die() : {});
   script.verify = (_, worker) => mishaps.shift()?.(worker);
   await app.pass(30 * MINUTE);
-  expect(await call('show')).toMatchObject({ status: 'waiting', reason: expect.stringContaining('usage limit') });
+  expect(await call('show')).toMatchObject({
+    status: 'waiting',
+    reason: expect.stringContaining('usage limit'),
+  });
   await app.kill();
   await app.start();
   await app.pass(HOUR);
@@ -67,7 +82,12 @@ test('a kill or a usage limit after the work costs no second turn, and a kill du
 });
 
 test('each part of the budget stops it, and only the owner gives more', async () => {
-  const { app, script, call } = await scriptedGoal({ runner: 'work', maxTurns: 2, maxTokens: 300, hoursADay: 1 });
+  const { app, script, call } = await scriptedGoal({
+    runner: 'work',
+    maxTurns: 2,
+    maxTokens: 300,
+    hoursADay: 1,
+  });
   await call('plan', { todos: ['a', 'b', 'c', 'd'].map((id) => draft(id)) });
   script.work = async ({ item }, { host }) => {
     await host('event', { item, event: agentCall('claude') });
@@ -77,7 +97,10 @@ test('each part of the budget stops it, and only the owner gives more', async ()
   await app.pass(3 * HOUR);
   expect(await call('turn')).toMatchObject({ status: 'over-budget', turns: 2, results: [] });
   await call('answer', { gate: 'g1', choice: 'once' });
-  expect(await call('show')).toMatchObject({ status: 'over-budget', reason: 'It has used its hours for today.' });
+  expect(await call('show')).toMatchObject({
+    status: 'over-budget',
+    reason: 'It has used its hours for today.',
+  });
   await app.pass(24 * HOUR);
   expect(await call('show')).toMatchObject({
     turns: 3,
@@ -93,23 +116,35 @@ test('a client’s late report is refused, and two clients never hold one todo',
   await app.pass(31 * MINUTE);
   const { fence } = await call('claim');
   await expect(call('report', { fence: 1 })).rejects.toThrow('Lease 1 has expired');
-  expect(await call('report', { fence })).toMatchObject({ status: 'done', turns: 2, results: [{ verdict: 'verified' }] });
+  expect(await call('report', { fence })).toMatchObject({
+    status: 'done',
+    turns: 2,
+    results: [{ verdict: 'verified' }],
+  });
   await expect(call('report', { fence })).rejects.toThrow('nothing is taken');
 });
 
 test('an effect gate lets verified work out early, and a wait for its merge costs no turn', async () => {
   const { app, script, call } = await scriptedGoal({ writes: 'ask' });
   const gate = { question: 'Open it now?', scope: { kind: 'effect', effect: 'change.open' } };
-  script.plan = () => ({ todos: [draft('api'), draft('use', { after: ['api'], waitsFor: { kind: 'merge', change: '' } })] });
+  script.plan = () => ({
+    todos: [draft('api'), draft('use', { after: ['api'], waitsFor: { kind: 'merge', change: '' } })],
+  });
   script.work = () => ({ notes: { gate } });
   script.isMet = () => false;
   await app.pass(HOUR);
+  expect((await call('timeline')).filter(({ step }) => step === 'look')).toEqual([]);
+  expect(script.steps.filter(({ step }) => step === 'look')).toHaveLength(4);
   await call('answer', { gate: 'g1', choice: 'once' });
   await app.pass(MINUTE);
   expect(app.world.writtenKinds()).toEqual([]);
   await app.api('review.approve', (await app.api('review.list', {}))[0]);
   expect(app.world.writtenKinds()).toEqual(['branch.push', 'change.open']);
-  expect(await call('show')).toMatchObject({ turns: 2, decision: { waitsFor: 'merge' }, gates: [{ inForce: false }] });
+  expect(await call('show')).toMatchObject({
+    turns: 2,
+    decision: { waitsFor: 'merge' },
+    gates: [{ inForce: false }],
+  });
 });
 
 test('a turn joins the one under way; pause, a failed run and cancel each hold the next', async () => {
@@ -128,7 +163,10 @@ test('a turn joins the one under way; pause, a failed run and cancel each hold t
   script.work = () => fail('project', 'Set-up failed.');
   await call('resume');
   await app.pass(HOUR);
-  expect([taken().length, await call('show')]).toMatchObject([2, { status: 'stuck', reason: 'Set-up failed.', turns: 1 }]);
+  expect([taken().length, await call('show')]).toMatchObject([
+    2,
+    { status: 'stuck', reason: 'Set-up failed.', turns: 1 },
+  ]);
 
   script.work = (_, worker) => worker.untilStopped();
   await call('answer', { gate: 'g1', choice: 'retry' });
@@ -136,6 +174,17 @@ test('a turn joins the one under way; pause, a failed run and cancel each hold t
   expect(await call('cancel')).toMatchObject({ status: 'cancelled' });
   await call('remove');
   expect([await app.api('goal.list', {}), app.world.written]).toEqual([[], []]);
+});
+
+test('a goal that waits for one agent’s limit goes on with another, and keeps its account from removal', async () => {
+  const { app, script, call } = await scriptedGoal();
+  script.plan = () => fail('usage-limit', 'Used up.', { retryAt: instant(app.clock.now() + 24 * HOUR) });
+  expect(await call('turn')).toMatchObject({ status: 'waiting', turns: 0 });
+  await expect(app.api('account.remove', { id: 'code' })).rejects.toThrow('goal-g');
+  script.plan = () => ({});
+  await call('update', { settings: { agent: 'codex' } });
+  await app.pass(5 * MINUTE);
+  expect(await call('show')).toMatchObject({ status: 'done', turns: 2 });
 });
 
 test('revoking a host cuts off the turn that has it, and the next goes without', async () => {

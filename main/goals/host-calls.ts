@@ -94,7 +94,7 @@ async function assign(context: Context, id: string, run: string, ordinary: Calls
     const packet = buildPacket(current, held, moment);
     const { step, todo, fence } = held;
     const packetBytes = costsATurn(held) && !held.handIn ? bytesOf(packet) : undefined;
-    saveGoal(context, current, {
+    if (step !== 'look') saveGoal(context, current, {
       kind: 'decision',
       text: reason,
       step,

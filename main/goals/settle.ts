@@ -10,6 +10,7 @@ import { ItemReport, type Item, type Outcome } from '../../core/runs.ts';
 import { findSecrets } from '../../core/text/secrets.ts';
 import type { Context } from '../context.ts';
 import { finishItem } from '../runs/finish-item.ts';
+import { runNamed } from '../runs/record.ts';
 import { scrub } from '../vault/scrub.ts';
 import { endingOf } from './ending.ts';
 import { saveGoal, type Entry } from './store.ts';
@@ -71,8 +72,10 @@ export function settleStep(
   };
   const tookTurn = Boolean(before.run?.tookTurn) || (costsATurn(held) && !problem);
   const ending = goal.phase === 'done' ? { run, item: item.key } : undefined;
+  // A wait of days would otherwise bury the timeline in looks that found nothing.
+  const isNews = result.did !== 'look' || result.isMet || runNamed(context, run).byHand;
   return finishItem(context, run, loopFor(goal), item, report, () => {
-    saveGoal(context, { ...goal, run: { id: run, tookTurn }, ending }, entry);
+    saveGoal(context, { ...goal, run: { id: run, tookTurn }, ending }, ...(isNews ? [entry] : []));
   });
 }
 

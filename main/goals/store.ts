@@ -1,7 +1,7 @@
 import type { GoalEntry } from '../../core/api/goals.ts';
 import { instant } from '../../core/basics.ts';
 import { lapse, tendGates } from '../../core/goals/course.ts';
-import { Goal } from '../../core/goals/goal.ts';
+import { Goal, hasEnded } from '../../core/goals/goal.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
@@ -31,8 +31,9 @@ export function upToNow(context: Context, stored: Goal): Goal {
     step,
     fence,
     run,
-    verdict: run === undefined ? 'expired' : 'interrupted',
-    text: run === undefined ? t('The lease expired with no report.') : t('The step was cut off.'),
+    ...(run === undefined && !hasEnded(goal)
+      ? { verdict: 'expired', text: t('The lease expired with no report.') }
+      : { verdict: 'interrupted', text: t('The step was cut off.') }),
   }));
   return saveGoal(context, goal, ...entries);
 }

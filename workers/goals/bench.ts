@@ -1,3 +1,4 @@
+import { realpath, stat } from 'node:fs/promises';
 import { hasPassed } from '../../core/evidence.ts';
 import { workplaceOf } from '../../core/goals/settings.ts';
 import type { Assignment } from '../../core/goals/steps.ts';
@@ -5,6 +6,7 @@ import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Desk } from '../runtime/loop.ts';
 import { registriesOf } from '../runtime/projects.ts';
+import { isWithin, optional } from '../workspace/folders.ts';
 import type { Workspace } from '../workspace/types.ts';
 import { openWorkspace } from '../workspace/workspace.ts';
 import type { Site } from './site.ts';
@@ -31,6 +33,10 @@ export async function withBench<Result>(
     base: assignment.base,
     settings,
     registries: await registriesOf(site.job, settings),
+    readable: await filesNamedIn(
+      [site.settings.runner, ...site.settings.checks].join('\n'),
+      site.job.dataFolder,
+    ),
     onCheck: (on, check) => desk.record({ type: 'check', on, check }),
   });
   try {
@@ -48,4 +54,14 @@ export async function setUp({ workspace }: Bench): Promise<void> {
   fail('project', t('Set-up failed: {{command}}', { command: failed.command }), {
     fix: t('Read its output in Activity, and mend the goal’s settings.'),
   });
+}
+
+/** The home folder is closed to the sandbox, but a file that the owner names in full is one to read. */
+async function filesNamedIn(command: string, dataFolder: string): Promise<string[]> {
+  const files: string[] = [];
+  for (const [, , quoted, plain] of command.matchAll(/(["'])(\/.+?)\1|(?<=^|[\s=])(\/[^\s"';&|<>()]+)/g)) {
+    const path = await optional(realpath(quoted ?? plain ?? ''));
+    if (path && !isWithin(dataFolder, path) && (await stat(path)).isFile()) files.push(path);
+  }
+  return files;
 }

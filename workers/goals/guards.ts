@@ -16,7 +16,9 @@ export async function touchesOf(site: Site, base: string, commit: string): Promi
   const { repository, clone, origin, settings } = site;
   const paths = await repository.files(origin.base);
   const read = (path: string) => repository.readFile(origin.base, path);
-  const pinned = await checkFiles([settings.setup, ...settings.checks], { paths, read });
+  const changes = await readChanges(clone, base, commit);
+  const added = changes.map(({ path }) => path).filter((path) => !paths.includes(path));
+  const pinned = await checkFiles([settings.setup, ...settings.checks], { paths, added, read });
   // A check may run the very script that is to be mended. The owner says so by naming it in the scope.
   for (const path of settings.scope) pinned.delete(path);
   const workplace = { ...workplaceOf(settings), setup: '' };
@@ -31,7 +33,7 @@ export async function touchesOf(site: Site, base: string, commit: string): Promi
     return isRewritten ? t('{{path}} is one of your tests, which may only gain lines.', { path }) : undefined;
   }
 
-  return (await readChanges(clone, base, commit)).flatMap((change) =>
+  return changes.flatMap((change) =>
     [...new Set([change.path, change.previousPath])].map((path) => ({ path, guard: guardOn(change, path) })),
   );
 }

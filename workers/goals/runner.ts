@@ -1,11 +1,10 @@
-import { realpath, stat, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MINUTE } from '../../core/basics.ts';
 import { Notes } from '../../core/goals/proposals.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import { gatherOutput } from '../workspace/checks.ts';
-import { isWithin, optional } from '../workspace/folders.ts';
 import { runSandboxed } from '../workspace/sandbox/run.ts';
 import type { Bench } from './bench.ts';
 
@@ -22,7 +21,6 @@ export async function runRunner({ site, desk, workspace, assignment }: Bench): P
 
   const walls = {
     ...confinement,
-    readable: [...confinement.readable, ...(await filesNamedIn(settings.runner, job.dataFolder))],
     env: {
       ...confinement.env,
       LOOPX_PACKET: packetFile,
@@ -50,14 +48,4 @@ export async function runRunner({ site, desk, workspace, assignment }: Bench): P
   return Notes.parse({
     summary: [text.slice(-OUTPUT_KEPT).toWellFormed(), ending].filter(Boolean).join('\n'),
   });
-}
-
-/** The home folder is closed to the sandbox, but a file that the owner names in full is one to read. */
-async function filesNamedIn(command: string, dataFolder: string): Promise<string[]> {
-  const files: string[] = [];
-  for (const [, , quoted, plain] of command.matchAll(/(["'])(\/.+?)\1|(?<=^|[\s=])(\/[^\s"';&|<>()]+)/g)) {
-    const path = await optional(realpath(quoted ?? plain ?? ''));
-    if (path && !isWithin(dataFolder, path) && (await stat(path)).isFile()) files.push(path);
-  }
-  return files;
 }

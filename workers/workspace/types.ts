@@ -45,6 +45,8 @@ export interface WorkspaceRequest {
   readonly merge?: Pick<DraftMerge, 'ours' | 'theirs'> | undefined;
   readonly settings: ProjectSettings;
   readonly registries: readonly RegistryCredential[];
+  /** Files of the owner's that commands may read, although they are in the home folder. */
+  readonly readable?: readonly string[];
   onCheck(on: 'base' | 'change' | 'without-fix', check: CheckResult): void;
 }
 

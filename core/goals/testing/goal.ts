@@ -18,7 +18,8 @@ export function goalWith(settings = {}) {
   return { ...newGoal({ id: 'g', settings: parsed, branch: 'loop/goal-g' }, at(START)), origin: ORIGIN };
 }
 
-export const draft = (id: string, more = {}) => TodoDraft.parse({ id, title: id, check: `check ${id}`, ...more });
+export const draft = (id: string, more = {}) =>
+  TodoDraft.parse({ id, title: id, check: `check ${id}`, ...more });
 
 /** What a worker reports of a change to `paths` that it checked under these terms. */
 export function worked(terms, name, { passes = true, paths = ['src/a.ts'], agrees = true, notes = {} } = {}) {
@@ -30,11 +31,24 @@ export function worked(terms, name, { passes = true, paths = ['src/a.ts'], agree
     diff: `+${name}`,
     diffIsCut: false,
     baseWasGreen: true,
-    checks: terms.checks.map((command) => ({ name: 'test', command, status, seconds: 1, output: `${name} ${status}` })),
+    checks: terms.checks.map((command) => ({
+      name: 'test',
+      command,
+      status,
+      seconds: 1,
+      output: `${name} ${status}`,
+    })),
     withoutFix: 'not-run',
     review: { agent: 'claude', agrees, reason: 'Read it.' },
   };
   const touches = paths.map((path) => ({ path }));
-  const findings = { touches, holds: [], onto: terms.head, conflicts: false, fingerprint: String(name), evidence };
+  const findings = {
+    touches,
+    holds: [],
+    onto: terms.head,
+    conflicts: false,
+    fingerprint: String(name),
+    evidence,
+  };
   return { did: 'work', notes: Notes.parse(notes), findings, hasOpenChange: false };
 }

@@ -37,7 +37,10 @@ export async function scriptedGoal(settings = {}) {
     for (let steps = await host('goal.next', {}); steps.length > 0; steps = await host('goal.next', {})) {
       for (const assignment of steps) {
         script.steps.push(assignment);
-        const result = await resultOf(assignment, worker).catch((error) => ({ did: 'nothing', problem: toProblem(error) }));
+        const result = await resultOf(assignment, worker).catch((error) => ({
+          did: 'nothing',
+          problem: toProblem(error),
+        }));
         await host('goal.settle', { fence: assignment.fence, result });
         if (result.problem) throw new ProblemError(result.problem);
       }
@@ -56,5 +59,5 @@ export async function scriptedGoal(settings = {}) {
   }
   const own = { objective: 'Ship it', account: 'code', project: 'team/app', checks: ['accept'], ...settings };
   await call('add', { settings: own });
-  return { app, script, call, taken: () => script.steps.map(({ step, todo }) => `${step} ${todo.id}`) };
+  return { app, script, call, taken: () => script.steps.map(({ step, todo }) => [step, todo.id].join(' ')) };
 }

@@ -42,9 +42,15 @@ test.each([
   ['node --test test/a.test.js', ['test/a.test.js', 'test/helper.js']],
   ['diff notes.txt expected.txt', ['expected.txt']],
   ['grep -q done notes.txt', []],
+  ['sh verify.sh', ['verify.sh']],
+  ['test -f verify.sh && sh hello.sh', []],
   [`node -e "process.exit(require('./src/app.js').ok ? 0 : 1)"`, []],
   ['node --test test/*.test.js', []],
 ])('the files behind %s', async (command, expected) => {
-  const found = await checkFiles([command], { paths: Object.keys(FILES), read: async (path) => FILES[path] });
+  const found = await checkFiles([command], {
+    paths: Object.keys(FILES),
+    added: ['verify.sh', 'hello.sh'],
+    read: async (path) => FILES[path],
+  });
   expect([...found].toSorted()).toEqual(expected);
 });

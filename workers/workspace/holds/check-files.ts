@@ -5,6 +5,8 @@ import { isTestFile } from './tests.ts';
 /** One commit's files. */
 export interface Files {
   readonly paths: readonly string[];
+  /** Files that a change would add. One counts if it is run and named like a check, as if it had been forgotten. */
+  readonly added?: readonly string[];
   read(path: string): Promise<string | undefined>;
 }
 
@@ -35,6 +37,10 @@ const LOOKS_LIKE_A_CHECK =
  */
 export async function checkFiles(commands: readonly string[], files: Files): Promise<Set<string>> {
   const found = new Set<string>();
+  const runnable = [
+    ...files.paths,
+    ...(files.added ?? []).filter((path) => isOfTheCheck(posix.basename(path))),
+  ];
   const seenScripts = new Set<string>();
   let manifests: Promise<Record<string, string>[]> | undefined;
 
@@ -67,8 +73,8 @@ export async function checkFiles(commands: readonly string[], files: Files): Pro
         ),
       );
       const name = posix.basename(program);
-      const run = program.includes('/') || program.includes('.') ? filesNamed(program, files.paths) : [];
-      if (INTERPRETER.test(name)) run.push(...scriptsOf(rest, files.paths));
+      const run = program.includes('/') || program.includes('.') ? filesNamed(program, runnable) : [];
+      if (INTERPRETER.test(name)) run.push(...scriptsOf(rest, runnable));
       run.push(
         ...files.paths.filter((path) => Object.hasOwn(TASK_FILES, name) && TASK_FILES[name]?.test(path)),
       );

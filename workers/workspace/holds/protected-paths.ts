@@ -60,6 +60,8 @@ const ALWAYS = [
       '{Makefile,GNUmakefile,*.mk,justfile,Taskfile.y*ml,Rakefile,gradlew,mvnw,.mvn,gradle-wrapper.*}',
       '{.npmrc,.yarnrc*,.pnpmfile.*,pip.conf,uv.toml,.cargo,.bundle,node_modules}',
       '.yarn/{releases,plugins}',
+      // Python would load these in place of the real runner, or before it.
+      './{pytest,unittest,sitecustomize,usercustomize}{,.py}',
       ...PIN_FILES.filter((file) => file !== 'package.json'),
     ]),
   },

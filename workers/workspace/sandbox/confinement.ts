@@ -84,7 +84,7 @@ const INHERITED = /^(?:USER|LOGNAME|LANG|LC_\w+|TZ)$/;
 export async function confine(
   context: ProcessContext,
   place: Place,
-  { settings, registries }: WorkspaceRequest,
+  { settings, registries, readable = [] }: WorkspaceRequest,
   toolchain: Toolchain,
 ): Promise<Confinement> {
   const owners = (names: RegExp) => Object.entries(context.environment).filter(([name]) => names.test(name));
@@ -92,7 +92,7 @@ export async function confine(
   const confinement: Confinement = {
     worktree: place.tree,
     denied: await deniedPaths(context),
-    readable: [...toolchain.readable, ...owners(CA_FILES).map(([, file]) => file)],
+    readable: [...toolchain.readable, ...readable, ...owners(CA_FILES).map(([, file]) => file)],
     writable: [place.home, place.temp, place.cache],
     hosts: [],
     ports: settings.services.map((service) => Number(service.split(':').at(-1))),
