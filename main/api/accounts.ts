@@ -3,6 +3,7 @@ import { CONNECTORS } from '../../connectors/catalog.ts';
 import { MINUTE } from '../../core/basics.ts';
 import type { Grant } from '../../core/connector.ts';
 import { describeFields } from '../../core/fields.ts';
+import { loopFor } from '../../core/goals/manifest.ts';
 import { series, t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
@@ -25,7 +26,8 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
   const readOnly = (id: string): Grant => ({ accounts: accountsNamed(ledger, [id]), effects: [] });
 
   function usedBy(id: string): string[] {
-    return loops.all().flatMap((loop) => (everyAccount(loop).some((use) => use.id === id) ? [loop.id] : []));
+    const users = [...loops.all(), ...ledger.goals.unfinished().map(loopFor)];
+    return users.flatMap((loop) => (everyAccount(loop).some((use) => use.id === id) ? [loop.id] : []));
   }
 
   function view(account: AccountRow): AccountView {

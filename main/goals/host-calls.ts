@@ -94,16 +94,17 @@ async function assign(context: Context, id: string, run: string, ordinary: Calls
     const packet = buildPacket(current, held, moment);
     const { step, todo, fence } = held;
     const packetBytes = costsATurn(held) && !held.handIn ? bytesOf(packet) : undefined;
-    if (step !== 'look') saveGoal(context, current, {
-      kind: 'decision',
-      text: reason,
-      step,
-      todo,
-      fence,
-      run,
-      item: item.key,
-      packetBytes,
-    });
+    if (step !== 'look')
+      saveGoal(context, current, {
+        kind: 'decision',
+        text: reason,
+        step,
+        todo,
+        fence,
+        run,
+        item: item.key,
+        packetBytes,
+      });
     const base = held.base ?? current.origin?.base ?? fail('internal', 'The goal has no starting commit.');
     assignments.push({
       ...held,
