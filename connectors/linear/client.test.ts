@@ -5,8 +5,7 @@ import { isPermitted } from '../http/routes.ts';
 import { describeIssues } from '../testing/contracts/issues.ts';
 import { openAccount, problemOf, stopAfterTest } from '../testing/open.ts';
 import { commentIdFor } from './comments.ts';
-import { linear as manifest } from './manifest.ts';
-import { OPERATIONS } from './operations.ts';
+import { linear as manifest, OPERATIONS } from './manifest.ts';
 
 const ref = { project: '', issue: 'ENG-1' };
 const reply = (body = 'Done.') => ({ kind: 'issue.comment', ...ref, body, internal: false });

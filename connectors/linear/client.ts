@@ -6,7 +6,7 @@ import type { ClientContext } from '../client.ts';
 import { ticketWriter } from '../tracker/tickets.ts';
 import { commentIdFor, findComment, withoutTitle } from './comments.ts';
 import { issueTracker, readIssue } from './issues.ts';
-import { OPERATIONS } from './operations.ts';
+import { OPERATIONS } from './manifest.ts';
 import { openSession, type Session } from './session.ts';
 
 const WithId = z.object({ id: z.string() });

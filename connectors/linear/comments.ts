@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { IssueComment, IssueRef } from '../../core/capabilities/issues.ts';
 import type { EffectResult } from '../../core/effects.ts';
 import { readByCursor } from '../http/cursor.ts';
-import { OPERATIONS } from './operations.ts';
+import { OPERATIONS } from './manifest.ts';
 import { pageOf, type Session } from './session.ts';
 
 const SEAL_LENGTH = 12;

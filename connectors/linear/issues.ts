@@ -5,8 +5,7 @@ import { readByCursor } from '../http/cursor.ts';
 import { gatherImages } from '../images.ts';
 import { downloadImage, inOrder, TICKET_KEY, versionOf } from '../tracker/tickets.ts';
 import { readComments, withoutTitle } from './comments.ts';
-import { UPLOADS } from './manifest.ts';
-import { OPERATIONS } from './operations.ts';
+import { UPLOADS, OPERATIONS } from './manifest.ts';
 import { pageOf, type Session } from './session.ts';
 
 const APP = 'https://linear.app';

@@ -4,8 +4,7 @@ import type { CursorPage } from '../http/cursor.ts';
 import { isWebPage, jsonIn, notTheService, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { problemIn } from './errors.ts';
-import { LinearSettings } from './manifest.ts';
-import { OPERATIONS, type Operation } from './operations.ts';
+import { LinearSettings, OPERATIONS, type Operation } from './manifest.ts';
 
 const Viewer = z.object({
   id: z.string(),

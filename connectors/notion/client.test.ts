@@ -3,8 +3,7 @@ import { startNotion } from '../../e2e/stand-ins/notion.ts';
 import { describeNotify } from '../testing/contracts/notify.ts';
 import { describePages } from '../testing/contracts/pages.ts';
 import { jobOptions, openAccount, problemOf, stopAfterTest } from '../testing/open.ts';
-import { pageIdIn } from './address.ts';
-import { notion as manifest, NotionSettings, parentIdOf } from './manifest.ts';
+import { notion as manifest, NotionSettings, pageIdIn, parentIdOf } from './manifest.ts';
 import { openSession } from './session.ts';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => undefined }));

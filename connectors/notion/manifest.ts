@@ -3,12 +3,26 @@ import { field } from '../../core/fields.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
 import { ApiAddress, Token, unquote } from '../../core/secret-fields.ts';
-import { pageIdIn, plainId } from './address.ts';
 
 const LONGEST_RUN = 2000;
 export const MOST_BLOCKS = 100;
 /** Notion allows about three requests a second. */
 export const WRITE_GAP = 350;
+
+const HOST = /^(?:[\w-]+\.)?notion\.(?:so|site|com)$/;
+const ID = /(?:^|[/-])([0-9a-f]{32}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\/?$/i;
+
+/** The page that an address shows. With `p`, it is open over the database that the path names. */
+export function pageIdIn(address: string): string | undefined {
+  const url = URL.parse(address);
+  if (!url || !HOST.test(url.host)) return undefined;
+  return plainId(url.searchParams.get('p') ?? '') ?? plainId(url.pathname);
+}
+
+/** The id that ends a text, without its dashes. */
+function plainId(text: string): string | undefined {
+  return ID.exec(text)?.[1]?.replaceAll('-', '').toLowerCase();
+}
 
 /** The id of the page that the setting names, by its link or as it stands. */
 export function parentIdOf(parent: string): string | undefined {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Page } from '../../core/capabilities/pages.ts';
 import { t } from '../../core/i18n/index.ts';
 import { clip } from '../../core/text/plain.ts';
-import { pageIdIn } from './address.ts';
+import { pageIdIn } from './manifest.ts';
 import type { Session } from './session.ts';
 
 const LONGEST_TEXT = 100_000;
