@@ -5,7 +5,7 @@ import { describeProblem, isTransient } from '../../core/problem.ts';
 import type { ItemReport } from '../../core/runs.ts';
 import { dayOf } from '../../core/schedule.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
-import type { Gap } from '../loops/meeting-prep/sources.ts';
+import type { Gap } from './readings.ts';
 import type { Discovery, Turn } from './loop.ts';
 
 // For loops whose every run is one brief, written by code from whichever sources answer.

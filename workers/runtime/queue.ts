@@ -2,7 +2,7 @@ import type { ChangeRequest } from '../../core/capabilities/changes.ts';
 import type { Issue } from '../../core/capabilities/issues.ts';
 import type { Capability } from '../../core/capabilities/names.ts';
 import { plural } from '../../core/i18n/index.ts';
-import { isGap, tryToRead, type Gap } from '../loops/meeting-prep/sources.ts';
+import { isGap, tryToRead, type Gap } from './readings.ts';
 import { accountsWith } from './accounts.ts';
 import type { Turn } from './loop.ts';
 

@@ -7,7 +7,7 @@ import { clip } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import type { Turn } from '../../runtime/loop.ts';
 import { everyoneIn, ownOf, recallOwnAddresses, whyNoBrief, type Own } from './people.ts';
-import { isGap, tryToRead, type Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 
 /** Past a long weekend, so that a schedule of working hours still wakes for the first meeting after it. */
 const AHEAD = 5 * DAY;

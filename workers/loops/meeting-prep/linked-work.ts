@@ -5,7 +5,7 @@ import { isTransient } from '../../../core/problem.ts';
 import { clip } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import type { Occasion } from './prepare.ts';
-import { isGap, tryToRead, type Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 import { listOf, clippedLine } from './words.ts';
 
 const MOST_LINKS = 50;

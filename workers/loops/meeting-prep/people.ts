@@ -3,7 +3,7 @@ import type { Attendee, CalendarEvent } from '../../../core/capabilities/calenda
 import { t } from '../../../core/i18n/index.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import { isGap, tryToRead, type Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 
 /** The owner's addresses, in the form that `mailboxOf` gives. */
 export type Own = ReadonlySet<string>;

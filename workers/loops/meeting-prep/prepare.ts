@@ -16,7 +16,7 @@ import type { MeetingSettings } from './manifest.ts';
 import { afterBrief, historyNote, lastSummary, notebookOf, recallSeries, type Summary } from './notebook.ts';
 import type { Own } from './people.ts';
 import { readRecentMail, type MailLine } from './recent-mail.ts';
-import { isGap, tryToRead, type Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 
 const MOST_OFFERED = 80;
 

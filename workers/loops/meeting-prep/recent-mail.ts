@@ -4,7 +4,7 @@ import { accountsWith } from '../../runtime/accounts.ts';
 import { isFromAnyOf, matchesSender } from '../../../core/loops/inbox-senders.ts';
 import { othersIn } from './people.ts';
 import type { Occasion } from './prepare.ts';
-import { isGap, tryToRead, type Gap } from './sources.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 import { clippedLine } from './words.ts';
 
 const MOST_PEOPLE = 20;

@@ -1,8 +1,8 @@
-import { SECOND } from '../../../core/basics.ts';
-import { t } from '../../../core/i18n/index.ts';
-import { ProblemError, toProblem, type Problem } from '../../../core/problem.ts';
-import { afterAwake } from '../../process/awake-clock.ts';
-import type { Turn } from '../../runtime/loop.ts';
+import { SECOND } from '../../core/basics.ts';
+import { t } from '../../core/i18n/index.ts';
+import { ProblemError, toProblem, type Problem } from '../../core/problem.ts';
+import { afterAwake } from '../process/awake-clock.ts';
+import type { Turn } from './loop.ts';
 
 /** A brief is worth more on time than complete. */
 const PATIENCE = 40 * SECOND;
