@@ -138,6 +138,7 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
         if (prompt === 'first' && (turn === 0 || steers)) return { call: 'look_up', input: { word: 'on' } };
         if (prompt.startsWith('hang')) return { hang: true };
         if (prompt === 'refused') return { status: 401 };
+        if (prompt === 'down') return { status: 500 };
         if (prompt === 'limited') return { usageLimit: reset };
         return { prose: `To ${prompt}.` };
       },
@@ -173,6 +174,10 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
     expect(await send('limited')).toMatchObject(failed('usage-limit'));
     expect(JSON.stringify(bench.events)).not.toMatch(/told to fail|x-api-key/);
 
+    // The others take seconds over their retries, and say the status themselves.
+    const more = name === 'opencode' ? ['down'] : [];
+    for (const text of more) expect(await send(text)).toMatchObject(failed('unavailable'));
+
     const orphans = [send('hang on')];
     await heard('hang on');
     orphans.push(send('waiting'));
@@ -195,6 +200,7 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
         'limited',
         'hang on',
         'waiting',
+        ...more,
       ].toSorted(),
     );
     expect(bench.tracked.size).toBe(0);

@@ -1,5 +1,5 @@
 import { addUsage, type AgentCall, NO_USAGE } from '../../core/agents.ts';
-import { MINUTE } from '../../core/basics.ts';
+import { MINUTE, SECOND } from '../../core/basics.ts';
 import type { Image } from '../../core/capabilities/issues.ts';
 import { type Problem, ProblemError, toProblem } from '../../core/problem.ts';
 import type { Cli } from '../agents/driver.ts';
@@ -13,6 +13,8 @@ import { PROTOCOLS } from './protocols/index.ts';
 import { type ServedTool, serveTools } from './tool-server.ts';
 
 const TIME_TO_START = MINUTE;
+/** An interruption that reaches a CLI before it has begun the turn is lost, so it is repeated. */
+const INTERRUPT_EVERY = SECOND / 2;
 
 export interface Role {
   readonly mode: AgentCall['mode'];
@@ -33,6 +35,7 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
   const deferred: (() => Promise<void>)[] = [];
   let running: AgentProcess | undefined;
   let isClosed = false;
+  let interrupting: NodeJS.Timeout | undefined;
   /** The turn under way. Its tools are shut as soon as it is asked to end. */
   let turn:
     { readonly call: AgentCall; readonly sleep: ReturnType<typeof watchSleep>; mayAct: boolean } | undefined;
@@ -54,6 +57,8 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
 
   function endTurn(): void {
     const ended = turn;
+    clearInterval(interrupting);
+    interrupting = undefined;
     turn = undefined;
     ended?.sleep.stop();
     if (ended) role.onCall?.(ended.call);
@@ -110,8 +115,10 @@ export async function startPartner(cli: Cli, role: Role): Promise<Partner> {
     close,
     steer: connection.steer,
     interrupt() {
+      if (!turn) return;
       shutTools();
       connection.interrupt();
+      interrupting ??= setInterval(() => connection.interrupt(), INTERRUPT_EVERY);
     },
     async turn(text, say) {
       const call: AgentCall = {

@@ -40,6 +40,7 @@ export interface Connection {
   /** Never called before the last turn has ended. */
   prompt(text: string, listener: TurnListener, images: readonly Image[]): void;
   steer?: (text: string) => Promise<boolean>;
+  /** Called again and again until the turn has ended. */
   interrupt(): void;
 }
 

@@ -251,6 +251,8 @@ export const anthropic: Wire = {
       type: ERRORS[status] ?? 'api_error',
       message: status === 401 ? 'invalid x-api-key' : 'The stand-in was told to fail.',
     };
+    // A client that honours it need not keep a test waiting.
+    if (status >= 500) response.setHeader('retry-after-ms', '10');
     sendJson(response, status, { type: 'error', error });
   },
 

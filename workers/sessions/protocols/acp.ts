@@ -1,7 +1,6 @@
 import * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import type { Usage } from '../../../core/agents.ts';
-import { SECOND } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { toProblem } from '../../../core/problem.ts';
 import { type Failure, failureOfStatus, failureOfWords } from '../../agents/driver.ts';
@@ -11,8 +10,6 @@ import { TOOL_SERVER, type ToolServer } from '../tool-server.ts';
 import { asPlainText, imageBlock } from './content.ts';
 
 const AUTH_REQUIRED = -32_000;
-/** A cancellation that arrives before the turn has begun is lost, so it is repeated. */
-const CANCEL_EVERY = SECOND / 2;
 
 const Message = z.custom<acp.AnyMessage>(
   (value) => z.object({ jsonrpc: z.literal('2.0') }).safeParse(value).success,
@@ -20,7 +17,9 @@ const Message = z.custom<acp.AnyMessage>(
 const Opened = z.object({ sessionId: z.string() });
 const Ended = z.object({ stopReason: z.string(), usage: z.unknown().optional() });
 
-interface Dialect {
+export interface Dialect {
+  /** The HTTP status behind the turn that just failed, for an agent that passes on only the words. */
+  status?(sessionId: string): Promise<number | undefined>;
   /** For an agent that has no other way to be given them. They go before the first message. */
   readonly instructions?: string;
   /** What a turn used. The protocol leaves open what the usage in a reply counts. */
@@ -30,7 +29,7 @@ interface Dialect {
 /** The Agent Client Protocol. Loop X offers the agent no files and no terminal. */
 export async function connectAcp(start: Start, launch: Launch, dialect: Dialect = {}): Promise<Connection> {
   const { cli, tools } = start;
-  let turn: { readonly listener: TurnListener; cancelling?: NodeJS.Timeout } | undefined;
+  let turn: TurnListener | undefined;
   let instructions = dialect.instructions;
 
   const { agent } = acp
@@ -39,9 +38,9 @@ export async function connectAcp(start: Start, launch: Launch, dialect: Dialect 
       outcome: decide(params, tools.list),
     }))
     .onNotification(acp.methods.client.session.update, ({ params: { update } }) => {
-      if (update.sessionUpdate === 'tool_call') turn?.listener.paragraph();
+      if (update.sessionUpdate === 'tool_call') turn?.paragraph();
       if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text')
-        turn?.listener.text(update.content.text);
+        turn?.text(update.content.text);
     })
     .connect(streamTo(start, launch));
 
@@ -79,36 +78,26 @@ export async function connectAcp(start: Start, launch: Launch, dialect: Dialect 
       if (used) listener.usage(used);
       return stopReason === 'end_turn' ? [] : [{ kind: 'rejected' }, stopReason];
     } catch (error) {
-      return [failureOf(error), toProblem(error).message];
+      const status = await dialect.status?.(sessionId).catch(() => undefined);
+      return [failureOf(error, status), toProblem(error).message];
     }
   }
 
-  function endTurn(): void {
-    clearInterval(turn?.cancelling);
-    turn = undefined;
-  }
-  start.defer(async () => endTurn());
-
   return {
     prompt(text, listener, images) {
-      turn = { listener };
+      turn = listener;
       const texts = [...(instructions ? [instructions] : []), text];
       instructions = undefined;
       const blocks = texts.map((each) => ({ type: 'text' as const, text: asPlainText(each) }));
       void take([...blocks, ...images.map(imageBlock)], listener).then(async (ending) => {
         // The library hands over a reply sooner than the text that came just before it.
         await new Promise(setImmediate);
-        endTurn();
+        turn = undefined;
         return listener.end(...ending);
       });
     },
-    interrupt() {
-      const cancel = () =>
-        void agent.notify(acp.methods.agent.session.cancel, { sessionId }).catch(() => undefined);
-      if (!turn) return;
-      cancel();
-      turn.cancelling ??= setInterval(cancel, CANCEL_EVERY);
-    },
+    interrupt: () =>
+      void agent.notify(acp.methods.agent.session.cancel, { sessionId }).catch(() => undefined),
   };
 }
 
@@ -142,8 +131,8 @@ export function decide(
   return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
 }
 
-function failureOf(error: unknown): Failure {
-  const code = error instanceof acp.RequestError ? error.code : 0;
+function failureOf(error: unknown, status?: number): Failure {
+  const code = status ?? (error instanceof acp.RequestError ? error.code : 0);
   if (code === AUTH_REQUIRED) return { kind: 'signed-out' };
   const failure = failureOfWords(toProblem(error).message);
   // Gemini CLI gives the HTTP status as the code.

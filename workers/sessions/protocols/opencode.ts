@@ -1,26 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { z } from 'zod';
-import type { Usage } from '../../../core/agents.ts';
-import { HOUR, MINUTE, SECOND } from '../../../core/basics.ts';
-import { listenOnLoopback } from '../../agents/loopback.ts';
+import { HOUR, MINUTE } from '../../../core/basics.ts';
 import { addressesOf, vendorOf } from '../../agents/many-vendors.ts';
 import { saveIn } from '../../agents/program.ts';
 import type { Protocol } from '../protocol.ts';
 import { TOOL_SERVER } from '../tool-server.ts';
 import { connectAcp } from './acp.ts';
-
-const Totals = z.object({
-  cost: z.number(),
-  tokens: z.object({
-    input: z.number(),
-    output: z.number(),
-    reasoning: z.number(),
-    cache: z.object({ read: z.number(), write: z.number() }),
-  }),
-});
+import { askingServer, freePort } from './opencode-server.ts';
 
 /** OpenCode over ACP, with its own data folder for the login and a private one for all else. */
 export const opencode: Protocol = async (start) => {
@@ -63,36 +49,5 @@ export const opencode: Protocol = async (start) => {
     npm_config_offline: 'true',
   };
   const args = ['acp', '--pure', '--hostname', '127.0.0.1', '--port', String(port)];
-  return connectAcp(start, { args, env }, { usage: meter(port, password) });
+  return connectAcp(start, { args, env }, askingServer(port, password));
 };
-
-async function freePort(): Promise<number> {
-  const server = createServer();
-  const port = await listenOnLoopback(server);
-  await once(server.close(), 'close');
-  return port;
-}
-
-/** Over ACP it reports only a turn's last request, so the session's totals are read from its own server. */
-function meter(port: number, password: string): (reported: unknown, sessionId: string) => Promise<Usage> {
-  let counted = { input: 0, output: 0, cost: 0 };
-  return async (_, sessionId) => {
-    const response = await fetch(`http://127.0.0.1:${port}/session/${encodeURIComponent(sessionId)}`, {
-      headers: { authorization: `Basic ${btoa(`opencode:${password}`)}` },
-      signal: AbortSignal.timeout(5 * SECOND),
-    });
-    const { cost, tokens } = Totals.parse(await response.json());
-    const before = counted;
-    counted = {
-      input: tokens.input + tokens.cache.read + tokens.cache.write,
-      output: tokens.output + tokens.reasoning,
-      cost,
-    };
-    return {
-      inputTokens: counted.input - before.input,
-      outputTokens: counted.output - before.output,
-      // A model with no price in its list costs zero there.
-      costUsd: cost - before.cost || null,
-    };
-  };
-}
