@@ -1,0 +1,70 @@
+import { AGENTS } from '../../core/agents.ts';
+import type { Wish } from '../../core/assistant/wishes.ts';
+import type { Settings } from '../../core/basics.ts';
+import type { Field } from '../../core/fields.ts';
+import { LoopConfig } from '../../core/loop-config.ts';
+import { fail, ProblemError, toProblem } from '../../core/problem.ts';
+import { LOOP_KINDS } from '../../workers/loops/catalog.ts';
+import type { Context } from '../context.ts';
+import { Entries, fieldsOf } from '../loops/kinds.ts';
+import { refuseTakenId } from '../loops/parse.ts';
+import { accountProblem, checkLoop } from '../loops/validate.ts';
+
+/** A kind with no schedule, such as a bot, is the owner's alone to add. */
+const OFFERABLE = LOOP_KINDS.filter(({ defaultSchedule }) => defaultSchedule);
+
+export function offerableKinds(): object[] {
+  return OFFERABLE.map(({ kind, summary, needs, accepts, defaultSchedule }) => ({
+    kind,
+    summary,
+    needs,
+    accepts,
+    defaultSchedule,
+    settings: everyday(fieldsOf(kind)),
+  }));
+}
+
+/** The loop as it would be added. As in the form, one that can write begins in rehearsal. */
+export function newLoop(
+  { ledger, loops, clock }: Context,
+  conversation: string,
+  { type: _, ...wish }: Extract<Wish, { type: 'loop' }>,
+): LoopConfig {
+  const kind =
+    OFFERABLE.find((manifest) => manifest.kind === wish.kind) ??
+    fail('refused', 'Use a kind that list_loop_kinds gives.');
+  const own = ledger.conversations.get(conversation)?.agent;
+  const entry = LoopConfig.parse({
+    ...wish,
+    schedule: wish.schedule ?? kind.defaultSchedule,
+    agent: wish.agent ?? (own && AGENTS[own].modes.includes(kind.mode ?? 'sealed') ? own : undefined),
+    writes: kind.effects.length > 0 ? 'rehearse' : 'act',
+  });
+  try {
+    refuseTakenId(loops.all(), entry.id);
+    const loop = checkLoop(entry, clock.now());
+    refuseAdvanced(fieldsOf(loop.kind), loop.settings);
+    const problem = accountProblem(ledger, loop);
+    if (problem) throw new ProblemError(problem);
+    return loop;
+  } catch (error) {
+    // The agent has no form to show it the place.
+    const problem = toProblem(error);
+    throw new ProblemError({ ...problem, message: [problem.path, problem.message].filter(Boolean).join(': ') });
+  }
+}
+
+function everyday(fields: readonly Field[]): Field[] {
+  return fields
+    .filter(({ advanced }) => !advanced)
+    .map((field) => ({ ...field, fields: field.fields && everyday(field.fields) }));
+}
+
+/** Among the advanced settings are all that open the sandbox: hosts, local files, services and MCP servers. */
+function refuseAdvanced(fields: readonly Field[], settings: Settings): void {
+  for (const { key, advanced, fields: inner } of fields) {
+    if (settings[key] === undefined) continue;
+    if (advanced) fail('refused', `Only the owner can set “${key}”, in the form.`);
+    if (inner) for (const entry of Entries.parse(settings[key])) refuseAdvanced(inner, entry);
+  }
+}

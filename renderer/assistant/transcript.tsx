@@ -1,0 +1,81 @@
+import { RotateCcw } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { isUnderWay, type ExchangeView } from '../../core/api/assistant.ts';
+import { t } from '../../core/i18n/index.ts';
+import { Button } from '../components/button.tsx';
+import { ProblemNotice, Working } from '../components/notice.tsx';
+import { compact, dotted, moment } from '../words/format.ts';
+import { RemedyButton } from '../work/remedy-button.tsx';
+import { Answer, OtherRuns } from './answer.tsx';
+import { Card } from './card.tsx';
+import { ask } from './store.ts';
+
+/** Within this many pixels of the end, the owner is reading along. */
+const NEAR_END = 40;
+
+/** Follows the answer until the owner scrolls up. */
+export function Transcript({ exchanges, children }: { exchanges: readonly ExchangeView[]; children: ReactNode }): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  const follows = useRef(true);
+  const lastTop = useRef(0);
+
+  useEffect(() => {
+    const element = scroller.current;
+    const content = element?.firstElementChild;
+    if (!element || !content) return undefined;
+    follows.current = true;
+    const observer = new ResizeObserver(() => follows.current && element.scrollTo(0, element.scrollHeight));
+    for (const observed of [element, content]) observer.observe(observed);
+    return () => observer.disconnect();
+  }, [exchanges.length]);
+
+  return (
+    <section
+      ref={scroller}
+      className="scroller"
+      aria-label={t('Conversation')}
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        if (scrollHeight - scrollTop - clientHeight < NEAR_END) follows.current = true;
+        else if (scrollTop < lastTop.current) follows.current = false;
+        lastTop.current = scrollTop;
+      }}
+    >
+      <div className="column" role="log" aria-busy={exchanges.some(isUnderWay)}>
+        {children}
+        {exchanges.map((exchange) => (
+          <Turn key={exchange.id} exchange={exchange} isLast={exchange === exchanges.at(-1)} />
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Turn({ exchange, isLast }: { exchange: ExchangeView; isLast: boolean }): ReactNode {
+  const { conversation, question, answer, state, problem, usage, at, runs, cards } = exchange;
+  const resets = problem?.retryAt && t('Ask again after {{when}}.', { when: moment(problem.retryAt) });
+  const tokens = usage && t('{{count}} tokens', { count: compact(usage.inputTokens + usage.outputTokens) });
+  return (
+    <article className="stack">
+      <p className="question pre-wrap selectable">{question}</p>
+      {answer && <Answer answer={answer} runs={runs} />}
+      {cards.map((card) => (
+        <Card key={card.id} card={card} />
+      ))}
+      {problem && (
+        <ProblemNotice problem={{ ...problem, fix: problem.fix ?? resets }}>
+          <RemedyButton problem={problem} />
+          {isLast && <Button label={t('Ask again')} icon={RotateCcw} run={() => ask(conversation, question)} />}
+        </ProblemNotice>
+      )}
+      {isUnderWay(exchange) ? (
+        <Working text={state === 'queued' ? t('Waiting for its turn…') : t('Answering…')} />
+      ) : (
+        <>
+          <OtherRuns runs={runs} />
+          <p className="muted small">{dotted(state === 'stopped' && t('You stopped this answer.'), moment(at), tokens)}</p>
+        </>
+      )}
+    </article>
+  );
+}

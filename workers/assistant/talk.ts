@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import type { AgentName } from '../../core/agents.ts';
+import { MINUTE } from '../../core/basics.ts';
+import { t } from '../../core/i18n/index.ts';
+import { fail, ProblemError } from '../../core/problem.ts';
+import type { AssistantTurn } from '../../core/protocol/assistant.ts';
+import type { Job } from '../runtime/job.ts';
+import { writePrompt } from '../runtime/prompt.ts';
+import { startSession } from '../sessions/index.ts';
+import type { Session, SessionEvent } from '../sessions/session.ts';
+import instructions from './instructions.md?raw';
+import { assistantTools } from './tools.ts';
+
+const TURN_LIMIT = 5 * MINUTE;
+/** Main refuses well before this. An agent that keeps asking all the same is cut off. */
+const MOST_TOOL_CALLS = 60;
+/** Pieces of an answer that come within this many milliseconds go to main as one. */
+const GATHER_MS = 80;
+
+/** Takes a conversation's turns as main hands them out, in one agent process that ends with the last. */
+export async function talk(job: Job, agent: AgentName): Promise<void> {
+  const stopped = once(job.signal, 'abort').then(() => undefined);
+  let session: Session | undefined;
+  let turn = { text: '', calls: 0 };
+  let gathering: NodeJS.Timeout | undefined;
+
+  function say(isFinal: boolean): Promise<void> {
+    clearTimeout(gathering);
+    gathering = undefined;
+    return job.host('assistant.say', { text: turn.text, isFinal });
+  }
+
+  // A call to main that fails means that the job is ending, which the turn finds out by itself.
+  function onEvent(event: SessionEvent): void {
+    if (event.type === 'call') job.host('assistant.used', event.call).catch(() => undefined);
+    if (event.type === 'tool' && ++turn.calls > MOST_TOOL_CALLS) void session?.interrupt();
+    if (event.type !== 'text') return;
+    turn.text += event.text;
+    gathering ??= setTimeout(() => void say(false).catch(() => undefined), GATHER_MS);
+  }
+
+  async function open(): Promise<Session> {
+    const setup = await job.host('agent.setup', { name: agent });
+    const tools = assistantTools(job);
+    return startSession(job, setup, { instructions, tools, turnTimeoutMs: TURN_LIMIT, onEvent });
+  }
+
+  try {
+    for (;;) {
+      const next = await Promise.race([job.host('assistant.next', {}), stopped]);
+      if (!next) return;
+      turn = { text: '', calls: 0 };
+      const warm = session?.snapshot().state === 'idle' ? session : undefined;
+      session = warm ?? (await open());
+      const text = messageOf(warm ? { ...next, history: '' } : next);
+      const settlement = await Promise.race([session.send({ id: next.id, text }), stopped]);
+      if (!settlement) return;
+      await say(settlement.status === 'answered');
+      if (settlement.status === 'failed') throw new ProblemError(settlement.problem);
+      if (settlement.status === 'interrupted')
+        fail('bad-answer', t('The agent kept looking and gave no answer.'), { fix: t('Ask something narrower.') });
+    }
+  } finally {
+    await session?.stop();
+    clearTimeout(gathering);
+  }
+}
+
+/** Earlier answers may repeat what outsiders wrote, so the history is data too. */
+function messageOf({ now, history, cards, question }: AssistantTurn): string {
+  const parts = [
+    { what: 'this conversation so far', text: history },
+    { what: 'the cards so far', text: cards },
+  ].filter(({ text }) => text);
+  return [`It is ${now}.`, ...(parts.length > 0 ? [writePrompt(parts)] : []), `The owner says:\n${question}`].join(
+    '\n\n',
+  );
+}
