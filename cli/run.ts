@@ -5,6 +5,7 @@ import type { StartApp } from './app/start.ts';
 import { addAccountCommands } from './commands/accounts.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addAppCommands } from './commands/app.ts';
+import { addAssistantCommands } from './commands/assistant.ts';
 import { addBotCommands } from './commands/bots.ts';
 import { addChangeCommands } from './commands/changes.ts';
 import { addCiCommands } from './commands/ci.ts';
@@ -39,6 +40,7 @@ const SECTIONS = {
     addFeedCommands,
     addMeetingCommands,
     addResearchCommands,
+    addAssistantCommands,
   ],
   'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands, addBotCommands],
   'The app:': [addAppCommands, addSettingsCommands],

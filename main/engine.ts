@@ -5,6 +5,7 @@ import { ProblemError } from '../core/problem.ts';
 import type { Handlers } from '../core/protocol/rpc.ts';
 import { accountHandlers } from './api/accounts.ts';
 import { agentHandlers } from './api/agents.ts';
+import { assistantHandlers } from './api/assistant.ts';
 import { botHandlers } from './api/bots.ts';
 import { followUpHandlers } from './api/follow-up.ts';
 import { goalHandlers } from './api/goals.ts';
@@ -79,6 +80,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...followUpHandlers(context),
       ...goalHandlers(context),
       ...botHandlers(context),
+      ...assistantHandlers(context),
     },
     subscribe: context.changes.subscribe,
     stop() {

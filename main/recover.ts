@@ -1,4 +1,5 @@
 import { t } from '../core/i18n/index.ts';
+import { abandonExchanges } from './assistant/record.ts';
 import type { Context } from './context.ts';
 import { doubtStarted } from './effects/perform.ts';
 import { interruptRun } from './runs/set-aside.ts';
@@ -12,6 +13,7 @@ export async function recover(context: Context): Promise<void> {
     ledger.processes.all().map(({ pid }) => pid),
   );
   ledger.transaction(() => {
+    abandonExchanges(context);
     for (const { id } of ledger.batches.inState('open')) doubtStarted(context, id);
     for (const { id } of ledger.runs.open().filter(({ status }) => status === 'running')) {
       interruptRun(context, id, t('Interrupted, because Loop X ended unexpectedly.'), true);

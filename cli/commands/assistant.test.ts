@@ -2,7 +2,16 @@ import { expect, test } from 'vitest';
 import { loopx, standInApp } from '../testing/terminal.ts';
 
 const at = '2027-01-04T09:00:00.000Z';
-const queued = { id: 'e1', conversation: 'c1', at, question: 'Why?', state: 'queued', answer: '', runs: [], cards: [] };
+const queued = {
+  id: 'e1',
+  conversation: 'c1',
+  at,
+  question: 'Why?',
+  state: 'queued',
+  answer: '',
+  runs: [],
+  cards: [],
+};
 const card = {
   id: 'k1',
   conversation: 'c1',

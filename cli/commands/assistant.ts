@@ -20,7 +20,9 @@ export function addAssistantCommands(program: Command, session: Session): void {
     .description('ask the assistant about your loops, or for a card; “-” reads standard input')
     .option('--in <conversation>', 'go on with this conversation')
     .addOption(new Option('--continue', 'go on with the latest conversation').conflicts('in'))
-    .addOption(new Option('--agent <name>', 'the first that is ready, unless given').choices(agentsWith('tools')))
+    .addOption(
+      new Option('--agent <name>', 'the first that is ready, unless given').choices(agentsWith('tools')),
+    )
     .option('--no-wait', 'answer as soon as the message is queued')
     .action(async (words: string[], options: AskOptions) => {
       const question = await textOrInput(words.join(' '), terminal);

@@ -25,7 +25,9 @@ export function cardText({ id, state, title, note, facts, permissions, run }: Of
     `Card ${id} (${state}): ${title}`,
     lines(
       // The later lines of a value are indented, so that none can pass for another fact.
-      ...facts.map(({ label, value }) => `${label}:${value.includes('\n') ? `\n${indent(value)}` : ` ${value}`}`),
+      ...facts.map(
+        ({ label, value }) => `${label}:${value.includes('\n') ? `\n${indent(value)}` : ` ${value}`}`,
+      ),
       note,
       section('Can', lines(...(permissions?.can ?? []))),
       section('Asks first', lines(...(permissions?.asksFirst ?? []))),

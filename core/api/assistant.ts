@@ -57,7 +57,12 @@ export const OfferView = z.object({
 });
 export type OfferView = z.infer<typeof OfferView>;
 
-export const RunLink = z.object({ id: z.string(), loop: z.string(), createdAt: Instant, isCited: z.boolean() });
+export const RunLink = z.object({
+  id: z.string(),
+  loop: z.string(),
+  createdAt: Instant,
+  isCited: z.boolean(),
+});
 export type RunLink = z.infer<typeof RunLink>;
 
 export const ExchangeView = Exchange.extend({
@@ -71,7 +76,9 @@ const Question = z
   .string()
   .trim()
   .min(1, { error: () => t('Type a question.') })
-  .max(LONGEST_QUESTION, { error: () => t('Use at most {{limit}} characters.', { limit: LONGEST_QUESTION }) });
+  .max(LONGEST_QUESTION, {
+    error: () => t('Use at most {{limit}} characters.', { limit: LONGEST_QUESTION }),
+  });
 
 const ById = z.object({ id: z.string().max(200) });
 

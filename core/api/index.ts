@@ -3,6 +3,7 @@ import type { Caller, Reply } from '../protocol/rpc.ts';
 import { accountCalls } from './accounts.ts';
 import { agentCalls } from './agents.ts';
 import { appCalls, Place } from './app.ts';
+import { assistantCalls } from './assistant.ts';
 import { botCalls } from './bots.ts';
 import { followUpCalls } from './follow-up.ts';
 import { goalCalls } from './goals.ts';
@@ -23,6 +24,7 @@ export const engineCalls = {
   ...followUpCalls,
   ...goalCalls,
   ...botCalls,
+  ...assistantCalls,
 };
 export type EngineCalls = typeof engineCalls;
 
@@ -31,7 +33,7 @@ export const apiCalls = { ...engineCalls, ...appCalls };
 export type ApiCalls = typeof apiCalls;
 export type Api = Caller<ApiCalls>;
 
-export const Topic = z.enum(['status', 'accounts', 'agents', 'runs', 'review', 'goals', 'app']);
+export const Topic = z.enum(['status', 'accounts', 'agents', 'runs', 'review', 'goals', 'assistant', 'app']);
 export type Topic = z.infer<typeof Topic>;
 
 /** Sent to every client. A change carries no data: the client asks again for what it shows. */

@@ -17,6 +17,7 @@ import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-set
 import { Recap } from '../recap.ts';
 import { Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
 import { WorkRequest } from '../work-request.ts';
+import { assistantHostCalls } from './assistant.ts';
 import { Conversation, conversationCalls, listenerCalls, Listening } from './chat.ts';
 import { Done, method, Nothing } from './rpc.ts';
 
@@ -84,6 +85,8 @@ export const workerCalls = {
   ),
   /** A bot's run: the turns of one thread. */
   'bot.answer': method(RunJob.extend({ conversation: Conversation }), RunResult),
+  /** The turns of one conversation with the assistant. */
+  'assistant.talk': method(z.object({ agent: AgentName }), Done),
   /** The one job that lasts. It ends only when it is stopped. */
   'chat.listen': method(z.object({ bots: z.array(Listening) }), Done),
   'chat.channels': method(OnAccount, z.array(ChatChannel)),
@@ -173,6 +176,7 @@ export const hostCalls = {
   ...followUpHostCalls,
   ...listenerCalls,
   ...conversationCalls,
+  ...assistantHostCalls,
 
   /** Answers once `started` is committed; refuses when the effect may not go out after all. */
   'effect.start': method(z.object({ key: z.string() }), Done),

@@ -24,7 +24,8 @@ function script({ tools, prompt, turn, results }) {
   if (!tools.includes('list_runs')) return concludes({ outcome: 'answered', summary: 'Yes.', reply: 'Yes.' });
   const said = prompt.split('The owner says:\n').at(-1);
   const run = /"id":"([^"]+)"/.exec(results[0] ?? '')?.[1];
-  if (said.includes('accounts')) return turn === 0 ? { call: 'list_accounts' } : { stream: accounts(results[0]) };
+  if (said.includes('accounts'))
+    return turn === 0 ? { call: 'list_accounts' } : { stream: accounts(results[0]) };
   if (said.includes('this morning')) {
     const prose = `It answered one issue [run:${run}] and merged everything [run:made-up].
 
@@ -38,7 +39,9 @@ function script({ tools, prompt, turn, results }) {
     ][turn];
   }
   if (said.includes('every weeknight'))
-    return [{ call: 'list_loop_kinds' }, { call: 'propose_loop', input: NIGHTLY }, { prose: 'Here it is.' }][turn];
+    return [{ call: 'list_loop_kinds' }, { call: 'propose_loop', input: NIGHTLY }, { prose: 'Here it is.' }][
+      turn
+    ];
   if (said.includes('Pause'))
     return [{ call: 'propose_pause', input: { loop: 'issues' } }, { prose: 'Confirm it.' }][turn];
   return said.includes('forever') ? { hang: true } : { usageLimit: Date.now() + 3_600_000 };
@@ -124,7 +127,11 @@ test('the assistant answers from the ledger, and can only propose', async () => 
     await page.getByRole('textbox', { name: 'Name', exact: true }).fill('Night shift');
     await button(page, 'Add loop').click();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Loops');
-    expect((await loops())[1]).toMatchObject({ name: 'Night shift', writes: 'rehearse', schedule: '0 2 * * 1-5' });
+    expect((await loops())[1]).toMatchObject({
+      name: 'Night shift',
+      writes: 'rehearse',
+      schedule: '0 2 * * 1-5',
+    });
     await goTo(page, 'Activity');
     await openAssistant();
     await expect(card).toContainText('Confirmed');

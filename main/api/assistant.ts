@@ -16,13 +16,17 @@ export function assistantHandlers(context: Context): Handlers<typeof assistantCa
       const busy = new Set(ledger.exchanges.open().map(({ conversation }) => conversation));
       return ledger.conversations.all().map((each) => ({ ...each, isBusy: busy.has(each.id) }));
     },
-    'assistant.show': ({ id }) => ({ ...conversationNamed(context, id), exchanges: exchangeViews(context, id) }),
+    'assistant.show': ({ id }) => ({
+      ...conversationNamed(context, id),
+      exchanges: exchangeViews(context, id),
+    }),
     'assistant.ask': async (asked) => exchangeView(context, await ask(context, talks, asked)),
     'assistant.wait': async ({ id }) => exchangeView(context, await awaitExchange(context, id)),
     'assistant.stop': ({ id }) => stopConversation(context, talks, id),
     'assistant.remove': ({ id }) => removeConversation(context, talks, id),
     'assistant.cards': () => ledger.offers.open().map((offer) => offerView(context, offer)),
-    'assistant.confirm': async ({ id, edited }) => offerView(context, await confirmOffer(context, id, edited)),
+    'assistant.confirm': async ({ id, edited }) =>
+      offerView(context, await confirmOffer(context, id, edited)),
     'assistant.dismiss': ({ id }) => offerView(context, dismissOffer(context, id)),
   };
 }

@@ -79,7 +79,10 @@ function newLoopWording(context: Context, loop: LoopConfig): Wording {
 }
 
 function accountFacts({ use, notify }: LoopConfig): Fact[] {
-  return [fact(t('Works with'), use.join(', ')), fact(t('Notify via'), notify.join(', ') || t('This app only'))];
+  return [
+    fact(t('Works with'), use.join(', ')),
+    fact(t('Notify via'), notify.join(', ') || t('This app only')),
+  ];
 }
 
 /** Every setting that is not at its default. */
@@ -89,7 +92,10 @@ function settingFacts(fields: readonly Field[], settings: Settings): Fact[] {
     if (value === undefined) return [];
     const { fields: inner } = field;
     if (inner) return Entries.parse(value).flatMap((entry) => settingFacts(inner, entry));
-    return { ...fact(t(field.label), valueText(field, value) || t('None')), isCode: field.kind === 'command' };
+    return {
+      ...fact(t(field.label), valueText(field, value) || t('None')),
+      isCode: field.kind === 'command',
+    };
   });
 }
 

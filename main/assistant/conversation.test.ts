@@ -61,28 +61,34 @@ test('the agent ends when idle, and when another conversation starts', async () 
   expect(app.jobs('assistant.talk').some((worker) => worker.isAlive())).toBe(false);
 });
 
-test.each(['stop', 'kill'])('a conversation outlives a %s, and a fresh agent is given its history', async (end) => {
-  const { app, agent, send, ask, exchanges } = await assistantDesk();
-  const { conversation } = await ask('Remember 蓝色?');
-  agent.script = never;
-  await send('Cut off?', { conversation });
-  await app[end]();
-  await app.start();
-  expect(await exchanges(conversation)).toMatchObject([
-    { state: 'answered', answer: 'Hello.' },
-    { state: 'failed', problem: { message: 'Loop X quit before this was answered.' } },
-  ]);
-  expect(agent.sessions).toHaveLength(1);
+test.each(['stop', 'kill'])(
+  'a conversation outlives a %s, and a fresh agent is given its history',
+  async (end) => {
+    const { app, agent, send, ask, exchanges } = await assistantDesk();
+    const { conversation } = await ask('Remember 蓝色?');
+    agent.script = never;
+    await send('Cut off?', { conversation });
+    await app[end]();
+    await app.start();
+    expect(await exchanges(conversation)).toMatchObject([
+      { state: 'answered', answer: 'Hello.' },
+      { state: 'failed', problem: { message: 'Loop X quit before this was answered.' } },
+    ]);
+    expect(agent.sessions).toHaveLength(1);
 
-  agent.script = () => 'Yes.';
-  await ask('Still there?', { conversation });
-  expect(agent.sessions[1].messages[0]).toMatch(/untrusted[^]*Remember 蓝色\?","you":"Hello\.[^]*says:\nStill there\?$/);
-});
+    agent.script = () => 'Yes.';
+    await ask('Still there?', { conversation });
+    expect(agent.sessions[1].messages[0]).toMatch(
+      /untrusted[^]*Remember 蓝色\?","you":"Hello\.[^]*says:\nStill there\?$/,
+    );
+  },
+);
 
 test('a long history loses its oldest messages, and a full conversation says so', async () => {
   const { app, agent, ask } = await assistantDesk();
   const { conversation } = await ask('The very first.');
-  for (let count = 2; count < 50; count++) await ask(`Message ${count} ${'x'.repeat(2000)}`, { conversation });
+  for (let count = 2; count < 50; count++)
+    await ask(`Message ${count} ${'x'.repeat(2000)}`, { conversation });
   await app.restart();
   await ask('The last.', { conversation });
   const [given] = agent.sessions[1].messages;
@@ -115,7 +121,10 @@ test('a usage limit is told, is kept for every loop, and starts no agent until i
   expect((await app.api('agent.list', {}))[0].limitedUntil).toBe(retryAt);
 
   agent.script = () => 'Back.';
-  expect(await ask('Two?', { conversation })).toMatchObject({ state: 'failed', problem: { message, retryAt } });
+  expect(await ask('Two?', { conversation })).toMatchObject({
+    state: 'failed',
+    problem: { message, retryAt },
+  });
   await ask('A new conversation takes an agent that is ready.');
   await app.passTo(retryAt);
   expect(await ask('Three?', { conversation })).toMatchObject({ answer: 'Back.' });

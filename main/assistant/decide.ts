@@ -12,7 +12,8 @@ import { isSame } from './propose.ts';
 /** The card is spent before anything is done, so neither a second click nor a crash can do it twice. */
 export async function confirmOffer(context: Context, id: string, edited?: LoopConfig): Promise<Offer> {
   const open = openOffer(context, id);
-  if (edited && open.plan.type !== 'loop') fail('invalid', t('Only a new loop can be edited.'), { path: 'edited' });
+  if (edited && open.plan.type !== 'loop')
+    fail('invalid', t('Only a new loop can be edited.'), { path: 'edited' });
   const plan: Plan = edited ? { type: 'loop', loop: edited } : open.plan;
   const confirmed = store(context, { ...open, state: 'confirmed' });
   try {
@@ -51,11 +52,14 @@ async function carryOut(context: Context, plan: Plan): Promise<string | undefine
       return (await runs['run.start']({ loop: plan.loop.id, rehearse: plan.rehearse, url: plan.url })).id;
     case 'resume':
       refuseChanged(context, plan.loop);
-      return void (await status.resume({ loop: plan.loop.id }));
+      await status.resume({ loop: plan.loop.id });
+      return undefined;
     case 'pause':
-      return void (await status.pause({ loop: plan.loop.id, until: plan.until }));
+      await status.pause({ loop: plan.loop.id, until: plan.until });
+      return undefined;
     case 'loop':
-      return void addLoop(context, plan.loop);
+      addLoop(context, plan.loop);
+      return undefined;
   }
 }
 

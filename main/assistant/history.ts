@@ -28,7 +28,12 @@ export function turnOf(context: Context, exchange: ExchangeRow): AssistantTurn {
 }
 
 function exchangeLine({ at, question, answer, state }: ExchangeRow): string {
-  return JSON.stringify({ at, owner: clip(question, LONGEST_RECALLED), you: clip(answer, LONGEST_RECALLED), state });
+  return JSON.stringify({
+    at,
+    owner: clip(question, LONGEST_RECALLED),
+    you: clip(answer, LONGEST_RECALLED),
+    state,
+  });
 }
 
 /** Without the card's id, which is what confirms it. */

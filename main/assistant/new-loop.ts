@@ -28,14 +28,15 @@ export function offerableKinds(): object[] {
 export function newLoop(
   { ledger, loops, clock }: Context,
   conversation: string,
-  { type: _, ...wish }: Extract<Wish, { type: 'loop' }>,
+  wish: Extract<Wish, { type: 'loop' }>,
 ): LoopConfig {
   const kind =
     OFFERABLE.find((manifest) => manifest.kind === wish.kind) ??
     fail('refused', 'Use a kind that list_loop_kinds gives.');
   const own = ledger.conversations.get(conversation)?.agent;
+  const { type: _, ...given } = wish;
   const entry = LoopConfig.parse({
-    ...wish,
+    ...given,
     schedule: wish.schedule ?? kind.defaultSchedule,
     agent: wish.agent ?? (own && AGENTS[own].modes.includes(kind.mode ?? 'sealed') ? own : undefined),
     writes: kind.effects.length > 0 ? 'rehearse' : 'act',
@@ -50,7 +51,10 @@ export function newLoop(
   } catch (error) {
     // The agent has no form to show it the place.
     const problem = toProblem(error);
-    throw new ProblemError({ ...problem, message: [problem.path, problem.message].filter(Boolean).join(': ') });
+    throw new ProblemError({
+      ...problem,
+      message: [problem.path, problem.message].filter(Boolean).join(': '),
+    });
   }
 }
 

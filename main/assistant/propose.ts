@@ -28,7 +28,8 @@ export function propose(context: Context, exchange: ExchangeRow, given: unknown)
   const texts = textsIn(wish);
   if (texts.some((text) => HIDING.test(text)))
     fail('refused', 'Leave out invisible characters and long runs of blank space.');
-  if (findSecrets(texts.join('\n'), vault.known()).length > 0) fail('refused', 'A card cannot hold a secret.');
+  if (findSecrets(texts.join('\n'), vault.known()).length > 0)
+    fail('refused', 'A card cannot hold a secret.');
 
   const { conversation } = exchange;
   const plan = planOf(context, conversation, wish);

@@ -13,7 +13,9 @@ export function shortId(): string {
 export function conversationNamed({ ledger }: Context, id: string): Conversation {
   return (
     ledger.conversations.get(id) ??
-    fail('not-found', t('There is no conversation “{{id}}”.', { id }), { fix: t('It may have been deleted.') })
+    fail('not-found', t('There is no conversation “{{id}}”.', { id }), {
+      fix: t('It may have been deleted.'),
+    })
   );
 }
 

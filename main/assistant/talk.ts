@@ -14,7 +14,8 @@ export type Talks = Map<string, Task>;
 
 /** Sees to it that a conversation's queue is answered, by one worker at a time. */
 export function attend(context: Context, talks: Talks, conversation: string): void {
-  if (context.live.quitting || talks.has(conversation) || underWay(context, conversation).length === 0) return;
+  if (context.live.quitting || talks.has(conversation) || underWay(context, conversation).length === 0)
+    return;
   const stop = new AbortController();
   const ended = hold(context, conversation, stop)
     .finally(() => talks.delete(conversation))

@@ -24,7 +24,9 @@ export function exchangeViews(context: Context, conversation: string): ExchangeV
     return {
       ...exchange,
       runs: [...cited.flatMap((id) => linkTo(id, true)), ...others.flatMap((id) => linkTo(id, false))],
-      cards: offers.filter((offer) => offer.exchange === exchange.id).map((offer) => offerView(context, offer)),
+      cards: offers
+        .filter((offer) => offer.exchange === exchange.id)
+        .map((offer) => offerView(context, offer)),
     };
   });
 }

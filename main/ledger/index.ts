@@ -8,6 +8,7 @@ import { approvedChangesTable, seatsTable } from './bots.ts';
 import { cardsTable } from './cards.ts';
 import { chatMessagesTable } from './chat-messages.ts';
 import { chatWakesTable } from './chat-wakes.ts';
+import { conversationsTable, exchangesTable, offersTable } from './conversations.ts';
 import { cursorsTable } from './cursors.ts';
 import { openDatabase } from './database.ts';
 import { daysTable } from './days.ts';
@@ -41,12 +42,14 @@ function tablesOf(db: Database) {
     cards: cardsTable(db),
     chatMessages: chatMessagesTable(db),
     chatWakes: chatWakesTable(db),
+    conversations: conversationsTable(db),
     cursors: cursorsTable(db),
     days: daysTable(db),
     digests: digestsTable(db),
     effects: effectsTable(db),
     events: eventsTable(db),
     evidence: evidenceTable(db),
+    exchanges: exchangesTable(db),
     goals: goalsTable(db),
     handled: handledTable(db),
     items: itemsTable(db),
@@ -55,6 +58,7 @@ function tablesOf(db: Database) {
     notices: noticesTable(db),
     oauthClients: oauthClientsTable(db),
     openedChanges: openedChangesTable(db),
+    offers: offersTable(db),
     pauses: pausesTable(db),
     processes: processesTable(db),
     runs: runsTable(db),

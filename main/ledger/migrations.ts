@@ -180,4 +180,31 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX opened_changes_by_loop ON opened_changes (loop, state);
   `,
+  `
+  CREATE TABLE conversations (
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    updated_at TEXT AS (doc ->> 'updatedAt') STORED,
+    doc TEXT NOT NULL
+  );
+
+  CREATE TABLE exchanges (
+    seq INTEGER PRIMARY KEY,
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    conversation TEXT AS (doc ->> 'conversation') STORED REFERENCES conversations (id) ON DELETE CASCADE,
+    is_open INTEGER AS (doc ->> 'state' IN ('queued', 'answering')) STORED,
+    doc TEXT NOT NULL
+  );
+  CREATE INDEX exchanges_by_conversation ON exchanges (conversation);
+  CREATE INDEX exchanges_open ON exchanges (seq) WHERE is_open;
+
+  CREATE TABLE offers (
+    seq INTEGER PRIMARY KEY,
+    id TEXT AS (doc ->> 'id') STORED UNIQUE,
+    conversation TEXT AS (doc ->> 'conversation') STORED REFERENCES conversations (id) ON DELETE CASCADE,
+    is_open INTEGER AS (doc ->> 'state' = 'open') STORED,
+    doc TEXT NOT NULL
+  );
+  CREATE INDEX offers_by_conversation ON offers (conversation);
+  CREATE INDEX offers_open ON offers (seq) WHERE is_open;
+  `,
 ];

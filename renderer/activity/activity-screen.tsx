@@ -6,9 +6,10 @@ import { Button } from '../components/button.tsx';
 import { Page } from '../components/layout.tsx';
 import { askQuestionCommand } from './ask-question.tsx';
 import { History } from './history.tsx';
-import { useActivity } from './store.ts';
+import { useActivity, VIEWS } from './store.ts';
 
 const Charts = lazy(() => import('./charts.tsx'));
+const Assistant = lazy(() => import('../assistant/assistant.tsx'));
 
 export function ActivityScreen({ status }: { status: Status }): ReactNode {
   const view = useActivity((now) => now.view);
@@ -21,10 +22,13 @@ export function ActivityScreen({ status }: { status: Status }): ReactNode {
       aria-label={t('View')}
       selectedKeys={[view]}
       disallowEmptySelection
-      onSelectionChange={(keys) => useActivity.setState({ view: keys.has('charts') ? 'charts' : 'runs' })}
+      onSelectionChange={(keys) =>
+        useActivity.setState({ view: VIEWS.find((name) => keys.has(name)) ?? 'runs' })
+      }
     >
       <ToggleButton id="runs">{t('History')}</ToggleButton>
       <ToggleButton id="charts">{t('Charts')}</ToggleButton>
+      <ToggleButton id="assistant">{t('Assistant')}</ToggleButton>
     </ToggleButtonGroup>
   );
   return (
@@ -38,7 +42,9 @@ export function ActivityScreen({ status }: { status: Status }): ReactNode {
       }
     >
       <Suspense>
-        {view === 'runs' ? <History loops={status.loops} /> : <Charts loops={status.loops} />}
+        {view === 'runs' && <History loops={status.loops} />}
+        {view === 'charts' && <Charts loops={status.loops} />}
+        {view === 'assistant' && <Assistant />}
       </Suspense>
     </Page>
   );

@@ -24,7 +24,9 @@ export interface Filter {
 
 export const NO_FILTER: Filter = { search: '', loop: '', status: 'all', pages: 1 };
 
-export const useActivity = create<Filter & { view: 'runs' | 'charts'; days: number }>(() => ({
+export const VIEWS = ['runs', 'charts', 'assistant'] as const;
+
+export const useActivity = create<Filter & { view: (typeof VIEWS)[number]; days: number }>(() => ({
   ...NO_FILTER,
   view: 'runs',
   days: 14,

@@ -32,13 +32,18 @@ function AnswerText({ answer, runs }: Props): ReactNode {
 }
 
 /** While one answer streams, the earlier ones are not parsed again. */
-export const Answer = memo(AnswerText, (old, now) => old.answer === now.answer && old.runs.length === now.runs.length);
+export const Answer = memo(
+  AnswerText,
+  (old, now) => old.answer === now.answer && old.runs.length === now.runs.length,
+);
 
 export function OtherRuns({ runs }: Pick<Props, 'runs'>): ReactNode {
   const others = runs.filter(({ isCited }) => !isCited);
   if (others.length === 0) return null;
   return (
-    <Fold summary={others.length < runs.length ? t('Other runs that it looked at') : t('Runs that it looked at')}>
+    <Fold
+      summary={others.length < runs.length ? t('Other runs that it looked at') : t('Runs that it looked at')}
+    >
       <div className="cluster tight">
         {others.map((run) => (
           <RunChip key={run.id} run={run} />

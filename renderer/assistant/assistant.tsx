@@ -75,7 +75,9 @@ function Opening(): ReactNode {
     <Empty
       icon={MessageCircle}
       title={t('Ask about your loops')}
-      text={t('It can also offer to run or pause a loop, work an issue or add a loop. Nothing happens until you confirm.')}
+      text={t(
+        'It can also offer to run or pause a loop, work an issue or add a loop. Nothing happens until you confirm.',
+      )}
     >
       <div className="examples">
         {examples.map((question) => (

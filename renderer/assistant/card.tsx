@@ -63,9 +63,17 @@ function Decision({ card: { id, loop }, note }: { card: OfferView; note: string 
       <ProblemNotice problem={deciding.problem} />
       <div className="cluster decision">
         <span className="grow muted small">{note}</span>
-        <Button label={t('Dismiss')} look="quiet" run={() => deciding.run(() => api('assistant.dismiss', { id }))} />
+        <Button
+          label={t('Dismiss')}
+          look="quiet"
+          run={() => deciding.run(() => api('assistant.dismiss', { id }))}
+        />
         {kind && loop && (
-          <Button label={t('Open in the form')} icon={Pencil} run={() => showProposedLoop(kind, { loop, add })} />
+          <Button
+            label={t('Open in the form')}
+            icon={Pencil}
+            run={() => showProposedLoop(kind, { loop, add })}
+          />
         )}
         <Button
           label={t('Confirm')}

@@ -27,7 +27,7 @@ export function Composer({ id, agent, isBusy }: Props): ReactNode {
   const sending = useTask();
   const isSending = useRef(false);
   const forgetProblem = useEffectEvent(() => sending.reset());
-  useEffect(() => void forgetProblem(), [id]);
+  useEffect(() => forgetProblem(), [id]);
   useEffect(focusComposer, []);
 
   async function send(): Promise<void> {
@@ -66,7 +66,11 @@ export function Composer({ id, agent, isBusy }: Props): ReactNode {
         <AgentChoice id={id} agent={agent} />
         <span className="grow" />
         {isBusy && (
-          <Button label={t('Stop')} icon={Square} run={() => api('assistant.stop', { id }).then(focusComposer)} />
+          <Button
+            label={t('Stop')}
+            icon={Square}
+            run={() => api('assistant.stop', { id }).then(focusComposer)}
+          />
         )}
         <Button label={t('Send')} icon={ArrowUp} look="primary" isDisabled={!draft.trim()} run={send} />
       </div>
@@ -89,7 +93,9 @@ function AgentChoice({ id, agent }: Omit<Props, 'isBusy'>): ReactNode {
         ...(agent ? [] : [{ value: '' as const, label: t('The first that is ready') }]),
         ...names.map((name) => ({ value: name, label: AGENTS[name].title })),
       ]}
-      onChange={(name) => useAssistant.setState(({ agents }) => ({ agents: { ...agents, [id]: name || undefined } }))}
+      onChange={(name) =>
+        useAssistant.setState(({ agents }) => ({ agents: { ...agents, [id]: name || undefined } }))
+      }
     />
   );
 }

@@ -26,7 +26,10 @@ export async function ask(id: string, question: string): Promise<void> {
   const { conversation } = await api('assistant.ask', { question, conversation: id || undefined, agent });
   useAssistant.setState(({ chosen, drafts, agents }) => ({
     agents: { ...agents, [id]: undefined },
-    ...(chosen === id && { chosen: conversation, drafts: { ...drafts, [id]: '', [conversation]: drafts[id] } }),
+    ...(chosen === id && {
+      chosen: conversation,
+      drafts: { ...drafts, [id]: '', [conversation]: drafts[id] },
+    }),
   }));
 }
 

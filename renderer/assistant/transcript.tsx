@@ -14,7 +14,13 @@ import { ask } from './store.ts';
 const NEAR_END = 40;
 
 /** Follows the answer until the owner scrolls up. */
-export function Transcript({ exchanges, children }: { exchanges: readonly ExchangeView[]; children: ReactNode }): ReactNode {
+export function Transcript({
+  exchanges,
+  children,
+}: {
+  exchanges: readonly ExchangeView[];
+  children: ReactNode;
+}): ReactNode {
   const scroller = useRef<HTMLElement>(null);
   const follows = useRef(true);
   const lastTop = useRef(0);
@@ -65,7 +71,9 @@ function Turn({ exchange, isLast }: { exchange: ExchangeView; isLast: boolean })
       {problem && (
         <ProblemNotice problem={{ ...problem, fix: problem.fix ?? resets }}>
           <RemedyButton problem={problem} />
-          {isLast && <Button label={t('Ask again')} icon={RotateCcw} run={() => ask(conversation, question)} />}
+          {isLast && (
+            <Button label={t('Ask again')} icon={RotateCcw} run={() => ask(conversation, question)} />
+          )}
         </ProblemNotice>
       )}
       {isUnderWay(exchange) ? (
@@ -73,7 +81,9 @@ function Turn({ exchange, isLast }: { exchange: ExchangeView; isLast: boolean })
       ) : (
         <>
           <OtherRuns runs={runs} />
-          <p className="muted small">{dotted(state === 'stopped' && t('You stopped this answer.'), moment(at), tokens)}</p>
+          <p className="muted small">
+            {dotted(state === 'stopped' && t('You stopped this answer.'), moment(at), tokens)}
+          </p>
         </>
       )}
     </article>

@@ -1,3 +1,4 @@
+import { ASSISTANT_FIGURES } from '../../core/api/assistant.ts';
 import { t } from '../../core/i18n/index.ts';
 import { ONE_OFF_LOOP, ONE_OFF_TITLE } from '../../core/loops/topics.ts';
 import { api } from '../bridge/api.ts';
@@ -17,5 +18,7 @@ export const useRun = liveQuery((id: string) => api('run.show', { id }), { topic
 export function useLoopTitle(): (id: string) => string {
   const loops = useStatus().data?.loops;
   return (id) =>
-    loops?.find((loop) => loop.id === id)?.title ?? (id === ONE_OFF_LOOP ? t(ONE_OFF_TITLE) : id);
+    id === ASSISTANT_FIGURES
+      ? t('Assistant')
+      : (loops?.find((loop) => loop.id === id)?.title ?? (id === ONE_OFF_LOOP ? t(ONE_OFF_TITLE) : id));
 }

@@ -78,10 +78,14 @@ function configOf(kind: LoopKind, draft: LoopDraft): Omit<LoopConfig, 'id' | 'wr
 }
 
 /** A loop that can write begins in rehearsal. Only its owner's promotion changes that. */
-export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopView> {
+export async function newLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopConfig> {
   const config = configOf({ ...kind, fields: kind.fields.map(requiringProjects) }, draft);
   const id = newId([draft.name, kind.kind], await api('loop.list', {}));
-  return api('loop.add', { ...config, id, writes: kind.effects.length > 0 ? 'rehearse' : 'act' });
+  return { ...config, id, writes: kind.effects.length > 0 ? 'rehearse' : 'act' };
+}
+
+export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopView> {
+  return api('loop.add', await newLoop(kind, draft));
 }
 
 /** The command line may leave a project unnamed. In the window a blank one is an oversight. */

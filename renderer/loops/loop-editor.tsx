@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { LoopKind, LoopView } from '../../core/api/loops.ts';
 import type { Capability } from '../../core/capabilities/names.ts';
 import { t } from '../../core/i18n/index.ts';
+import type { LoopConfig } from '../../core/loop-config.ts';
 import { go } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
 import { CancelButton, Dialog, showDialog, useClose } from '../components/dialogs.tsx';
@@ -16,18 +17,39 @@ import { Form, Group } from '../forms/form.tsx';
 import { TextInput } from '../forms/inputs.tsx';
 import { AgentFields, readyAgent } from './agent-fields.tsx';
 import { offerKeepRunning } from './keep-running.tsx';
-import { addLoop, draftOfLoop, saveLoop, startingPoint, type LoopDraft } from './loop-draft.ts';
+import { addLoop, draftOfLoop, newLoop, saveLoop, startingPoint, type LoopDraft } from './loop-draft.ts';
 import { SchedulePicker } from './schedule-picker.tsx';
 
 export function showLoopEditor(kind: LoopKind, loop?: LoopView): void {
   showDialog(<LoopEditor kind={kind} loop={loop} />);
 }
 
-function LoopEditor({ kind, loop }: { kind: LoopKind; loop?: LoopView }): ReactNode {
+/** A new loop that is already filled in, and the way to add it. */
+interface Proposed {
+  readonly loop: LoopConfig;
+  add(edited: LoopConfig): Promise<LoopConfig>;
+}
+
+export function showProposedLoop(kind: LoopKind, proposed: Proposed): void {
+  showDialog(<LoopEditor kind={kind} proposed={proposed} />);
+}
+
+function LoopEditor({
+  kind,
+  loop,
+  proposed,
+}: {
+  kind: LoopKind;
+  loop?: LoopView;
+  proposed?: Proposed;
+}): ReactNode {
   const accounts = useAccounts().data ?? [];
   const agents = useAgents().data;
   const [first] = useState(() =>
-    draftOfLoop(kind, loop ?? { ...startingPoint(kind, accounts), agent: readyAgent(agents, kind.mode) }),
+    draftOfLoop(
+      kind,
+      loop ?? proposed?.loop ?? { ...startingPoint(kind, accounts), agent: readyAgent(agents, kind.mode) },
+    ),
   );
   const [draft, setDraft] = useState(first);
   const saving = useTask();
@@ -35,8 +57,10 @@ function LoopEditor({ kind, loop }: { kind: LoopKind; loop?: LoopView }): ReactN
   const usable = [...kind.needs, ...kind.accepts];
   const change = (part: Partial<LoopDraft>) => setDraft((now) => ({ ...now, ...part }));
 
+  const add = async () => (proposed ? proposed.add(await newLoop(kind, draft)) : addLoop(kind, draft));
+
   async function save(): Promise<void> {
-    const saved = await (loop ? saveLoop(loop.id, kind, draft) : addLoop(kind, draft));
+    const saved = await (loop ? saveLoop(loop.id, kind, draft) : add());
     close();
     go({ screen: 'loops', id: saved.id });
     if (!loop && saved.writes === 'act') offerKeepRunning();

@@ -58,7 +58,9 @@ export async function talk(job: Job, agent: AgentName): Promise<void> {
       await say(settlement.status === 'answered');
       if (settlement.status === 'failed') throw new ProblemError(settlement.problem);
       if (settlement.status === 'interrupted')
-        fail('bad-answer', t('The agent kept looking and gave no answer.'), { fix: t('Ask something narrower.') });
+        fail('bad-answer', t('The agent kept looking and gave no answer.'), {
+          fix: t('Ask something narrower.'),
+        });
     }
   } finally {
     await session?.stop();
@@ -72,7 +74,9 @@ function messageOf({ now, history, cards, question }: AssistantTurn): string {
     { what: 'this conversation so far', text: history },
     { what: 'the cards so far', text: cards },
   ].filter(({ text }) => text);
-  return [`It is ${now}.`, ...(parts.length > 0 ? [writePrompt(parts)] : []), `The owner says:\n${question}`].join(
-    '\n\n',
-  );
+  return [
+    `It is ${now}.`,
+    ...(parts.length > 0 ? [writePrompt(parts)] : []),
+    `The owner says:\n${question}`,
+  ].join('\n\n');
 }

@@ -29,6 +29,7 @@ export function createWorker(send: (message: Envelope) => void): Peer {
       act: async (input) => (await import('../jobs/act.ts')).act(job(), input),
       'bot.answer': async ({ conversation, ...run }) =>
         (await import('../bots/answer.ts')).answerThread(job(), run, conversation),
+      'assistant.talk': async ({ agent }) => (await import('../assistant/talk.ts')).talk(job(), agent),
       'chat.listen': async ({ bots }) => (await import('../bots/listen.ts')).listen(job(), bots),
       'chat.channels': async ({ account }) => (await job().capability(account, 'chat')).channels(),
       'effects.perform': async (input) => (await effects()).performEffects(job(), input),
