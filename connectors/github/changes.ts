@@ -43,6 +43,7 @@ export async function readChange(session: Session, ref: ChangeRef): ReturnType<C
   return {
     ...toChangeRequest(pull, (await session.me()).id),
     hasConflicts: pull.mergeable === false,
+    isMergeUnknown: pull.mergeable === null,
     checks: await checksOf(session, pull.repository, pull.head.sha),
   };
 }

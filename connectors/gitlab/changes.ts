@@ -12,6 +12,7 @@ import { readDrafts, readThreads } from './threads.ts';
 
 const DEVELOPER = 30;
 const REVIEWED = ['reviewed', 'approved', 'requested_changes'];
+const UNCHECKED = ['unchecked', 'checking', 'cannot_be_merged_recheck'];
 
 const MemberReply = z.object({
   access_level: z.number(),
@@ -49,6 +50,7 @@ export async function readChange(session: Session, ref: ChangeRef): ReturnType<C
   return {
     ...toChangeRequest(reply, (await session.me()).id),
     hasConflicts: reply.has_conflicts ?? false,
+    isMergeUnknown: UNCHECKED.includes(reply.merge_status ?? ''),
     checks: status === 'other' ? undefined : status,
   };
 }

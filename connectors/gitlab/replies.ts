@@ -88,6 +88,7 @@ export type PipelineReply = z.infer<typeof PipelineReply>;
 /** What only a single merge request has. */
 export const MergeRequestDetail = MergeRequestReply.extend({
   has_conflicts: z.boolean().nullish(),
+  merge_status: z.string().nullish(),
   head_pipeline: PipelineReply.nullish(),
   changes_count: Text,
   diff_refs: z.object({ base_sha: Text, start_sha: Text, head_sha: Text }).nullish(),

@@ -26,6 +26,11 @@ export interface ChangeRequest extends ChangeRef {
   readonly updatedAt: string;
 }
 
+export interface Readiness extends Pick<ChangeState, 'hasConflicts' | 'checks'> {
+  /** The service is still working out whether it merges, so for now `hasConflicts` is false. */
+  readonly isMergeUnknown?: boolean;
+}
+
 /** The commits that a diff lies between. Review notes are pinned to them. */
 export const DiffRange = z.strictObject({ base: z.string(), start: z.string(), head: z.string() });
 export type DiffRange = z.infer<typeof DiffRange>;
@@ -91,7 +96,7 @@ export interface Changes {
   authored(): Promise<ChangeRequest[]>;
   /** Other people's open ones that await the signed-in person's review, in every project. */
   toReview(): Promise<ChangeRequest[]>;
-  change(ref: ChangeRef): Promise<ChangeRequest & Pick<ChangeState, 'hasConflicts' | 'checks'>>;
+  change(ref: ChangeRef): Promise<ChangeRequest & Readiness>;
   diff(ref: ChangeRef): Promise<ChangeDiff>;
   /** All of them, oldest first. */
   threads(ref: ChangeRef): Promise<Thread[]>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Thread, ThreadComment } from '../../../../core/capabilities/changes.ts';
 import { phrase } from '../../../../core/i18n/index.ts';
 import { clip } from '../../../../core/text/plain.ts';
 import { accountsWith } from '../../../runtime/accounts.ts';
@@ -14,6 +15,7 @@ import type { WaitingThread } from './threads.ts';
 /** Characters, for all of a round's threads together. */
 const TEXT_LIMIT = 150_000;
 const MOST_COMMENTS = 30;
+const LONGEST_EARLIER = 2000;
 const MOST_PIPELINES = 3;
 
 const IN_PLACE_OF_THE_ISSUE =
@@ -31,7 +33,10 @@ export async function briefFor(
       reviewer:
         'The diff adds to an open merge request. In place of an issue, judge it by what the new comments ask for. A comment that only asks a question needs no change.',
       schema: (canFix) => roundSchema(canFix, chore.threads.length),
-      parts: [{ what: phrase('review threads, one JSON object a line'), text: threadLines(chore.threads) }],
+      parts: [
+        ...earlierParts(chore.earlier),
+        { what: phrase('review threads, one JSON object a line'), text: threadLines(chore.threads) },
+      ],
     };
   }
   if (merge) {
@@ -81,14 +86,20 @@ function threadLines(threads: readonly WaitingThread[]): string {
       thread: at + 1,
       file: position?.path,
       line: position?.line ?? position?.oldLine,
-      comments: shown.map(({ id, author, origin, body }) => ({
-        from: origin === 'loopx' ? 'Loop X (you, earlier)' : author,
-        isNew: unanswered.includes(id),
-        body: clip(body, room),
-      })),
+      comments: shown.map((comment) => ({ ...spoken(comment, room), isNew: unanswered.includes(comment.id) })),
     });
   });
   return lines.join('\n');
+}
+
+function earlierParts(threads: readonly Thread[]): PromptPart[] {
+  const comments = threads.flatMap((thread) => thread.comments).slice(-MOST_COMMENTS);
+  const text = comments.map((comment) => JSON.stringify(spoken(comment, LONGEST_EARLIER))).join('\n');
+  return text ? [{ what: phrase('earlier comments, answered already'), text }] : [];
+}
+
+function spoken({ author, origin, body }: ThreadComment, room: number): { from: string; body: string } {
+  return { from: origin === 'loopx' ? 'Loop X (you, earlier)' : author, body: clip(body, room) };
 }
 
 async function failedJobParts(turn: Turn, { change: { account }, request }: Chore): Promise<PromptPart[]> {

@@ -1,12 +1,19 @@
-import type { ChangeRequest } from '../../../../core/capabilities/changes.ts';
+import type { ChangeRequest, Thread } from '../../../../core/capabilities/changes.ts';
 import { isSameTrouble, type OpenedChange, type Trouble } from '../../../../core/loops/follow-up.ts';
-import { isInternal, roundRevision, type WaitingThread } from './threads.ts';
+import { isInternal, roundRevision, waitingThreads, type WaitingThread } from './threads.ts';
 
 /** Each thread is one write, and an item may propose only so many. The rest are the next round's. */
 const MOST_THREADS = 40;
+const MOST_EARLIER = 10;
 
 type Task =
-  | { readonly does: 'round'; readonly threads: readonly WaitingThread[]; readonly internal: boolean }
+  | {
+      readonly does: 'round';
+      readonly threads: readonly WaitingThread[];
+      /** What was said before about the change as a whole. On GitHub, an answer to it is a thread of its own. */
+      readonly earlier: readonly Thread[];
+      readonly internal: boolean;
+    }
   | { readonly does: 'tell' | 'repair'; readonly trouble: Trouble }
   | { readonly does: 'ask-for-rounds' };
 
@@ -38,7 +45,7 @@ export function roundsIn(history: History): string[] {
 export function choresOf(
   change: OpenedChange,
   request: ChangeRequest,
-  waiting: readonly WaitingThread[],
+  unresolved: readonly Thread[],
   history: History,
 ): Chore[] {
   const chore = (strand: Strand, revision: string, task: Task): Chore => ({
@@ -52,11 +59,15 @@ export function choresOf(
 
   // Internal notes get rounds of their own, so the agent that writes a public reply has read none.
   const rounds = [false, true].flatMap((internal) => {
-    const threads = waiting.filter((thread) => isInternal(thread) === internal).slice(0, MOST_THREADS);
-    if (threads.length === 0) return [];
+    const own = unresolved.filter((thread) => isInternal(thread) === internal);
+    const waiting = waitingThreads(own, roundsIn(history));
+    if (waiting.length === 0) return [];
+    const threads = waiting.slice(0, MOST_THREADS);
+    const earlier = own.filter(({ id, position }) => !position && waiting.every((one) => one.id !== id)).slice(-MOST_EARLIER);
     return chore(internal ? 'internal' : 'comments', roundRevision(threads), {
       does: 'round',
       threads,
+      earlier,
       internal,
     });
   });

@@ -11,7 +11,7 @@ import { repositoryOf } from '../../../runtime/projects.ts';
 import type { IssuesSettings } from '../manifest.ts';
 import { choresOf, keyOf, roundsIn, type Chore, type History } from './chores.ts';
 import { lessonOf } from './lesson.ts';
-import { trustedOnly, waitingThreads, writeAccess } from './threads.ts';
+import { trustedOnly, writeAccess } from './threads.ts';
 
 /** GitLab moves a change's time at most once a minute, so a recent one may hide a comment. */
 const SETTLES_IN = 5 * MINUTE;
@@ -108,16 +108,16 @@ async function seeRequest(
   const isRead = followUp && (depth === 'read' || updatedAt !== change.quietAt);
   const unresolved = isRead ? (await changes.threads(request)).filter(({ resolved }) => !resolved) : [];
   const history = await historyOf(turn, change);
-  const rounds = roundsIn(history);
-  const waiting = waitingThreads(await trustedOnly(unresolved, change.project, mayWrite), rounds);
+  const trusted = await trustedOnly(unresolved, change.project, mayWrite);
   const trouble = troubleOf(request, change.trouble);
-  const chores = followUp ? choresOf({ ...change, trouble }, request, waiting, history) : [];
-  const isQuiet = followUp && waiting.length === 0 && Date.now() - Date.parse(updatedAt) > SETTLES_IN;
+  const chores = followUp ? choresOf({ ...change, trouble }, request, trusted, history) : [];
+  const hasComments = chores.some(({ does }) => does === 'round' || does === 'ask-for-rounds');
+  const isQuiet = followUp && !hasComments && Date.now() - Date.parse(updatedAt) > SETTLES_IN;
   const sighting = {
     state,
     number,
     trouble,
-    rounds: rounds.length,
+    rounds: roundsIn(history).length,
     wantsRounds: chores.some(({ does }) => does === 'ask-for-rounds'),
     quietAt: isQuiet ? updatedAt : undefined,
   };
@@ -134,14 +134,14 @@ async function numberOf(
   return (await changes.authored()).find((one) => one.project === project && one.branch === branch)?.change;
 }
 
-/** A pipeline that is being run again is red until it passes. */
+/** While the service checks the same head again, its last verdict stands. */
 function troubleOf(
-  { head, hasConflicts, checks }: Awaited<ReturnType<Changes['change']>>,
+  { head, hasConflicts, isMergeUnknown, checks }: Awaited<ReturnType<Changes['change']>>,
   before: Trouble | undefined,
 ): Trouble | undefined {
-  if (hasConflicts) return { kind: 'conflict', head };
-  const wasRed = before?.kind === 'pipeline' && before.head === head;
-  return checks === 'failed' || (checks === 'running' && wasRed) ? { kind: 'pipeline', head } : undefined;
+  const last = before?.head === head ? before.kind : undefined;
+  if (hasConflicts || (isMergeUnknown && last === 'conflict')) return { kind: 'conflict', head };
+  return checks === 'failed' || (checks === 'running' && last === 'pipeline') ? { kind: 'pipeline', head } : undefined;
 }
 
 async function historyOf({ job }: Turn, change: OpenedChange): Promise<History> {
