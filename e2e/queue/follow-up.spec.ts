@@ -33,9 +33,20 @@ test('a merge request is followed through comments and a red pipeline to its mer
   const { app, page, gitlab, model, scratch } = desk;
   const project = await desk.addSample(1);
   project.addMember('teammate', 'developer');
-  await app.api('account.add', { id: 'gitlab', type: 'gitlab', settings: { url: gitlab.url }, secret: gitlab.token });
+  await app.api('account.add', {
+    id: 'gitlab',
+    type: 'gitlab',
+    settings: { url: gitlab.url },
+    secret: gitlab.token,
+  });
   const settings = { projects: [{ project: 'team/tally', test: SAMPLE_TEST_COMMAND }] };
-  await app.api('loop.add', { id: 'fixer', kind: 'issues', use: ['gitlab'], schedule: '0 0 29 2 *', settings });
+  await app.api('loop.add', {
+    id: 'fixer',
+    kind: 'issues',
+    use: ['gitlab'],
+    schedule: '0 0 29 2 *',
+    settings,
+  });
   const showResults = async () => {
     await goTo(page, 'Loops');
     await page.getByRole('tab', { name: 'Results' }).click();
@@ -55,7 +66,9 @@ test('a merge request is followed through comments and a red pipeline to its mer
   expect(model.requests).toHaveLength(calls);
 
   const first = request.head;
-  const wish = request.comment('teammate', 'Please write down who pays more.', { position: { path: 'src/split.js', line: 4 } });
+  const wish = request.comment('teammate', 'Please write down who pays more.', {
+    position: { path: 'src/split.js', line: 4 },
+  });
   const question = request.comment('owner', 'Can a share be a fraction?');
   await button(page, 'Check now').click();
   await expect.poll(() => question.notes.at(-1).body, WHOLE_RUN).toContain('No: amounts are whole cents.');
@@ -67,7 +80,9 @@ test('a merge request is followed through comments and a red pipeline to its mer
   request.runPipeline({ jobs: [{ name: 'changelog', log: 'Error: CHANGELOG.md is missing' }] });
   const told = await loopx(scratch, ['changes', 'check', 'fixer', '--json']);
   expect(told.json.items).toMatchObject([{ summary: 'Its pipeline failed.', effects: [] }]);
-  expect((await loopx(scratch, ['changes', 'list', 'fixer'])).stdout).toMatch(/team\/tally!1 +open +1 .*repair/);
+  expect((await loopx(scratch, ['changes', 'list', 'fixer'])).stdout).toMatch(
+    /team\/tally!1 +open +1 .*repair/,
+  );
   await showResults();
   await expect(button(page, 'Allow one repair')).toBeVisible();
   await inspect(page, 'changes');
@@ -80,13 +95,18 @@ test('a merge request is followed through comments and a red pipeline to its mer
   await button(page, 'Allow one repair').click();
   await expect.poll(() => request.head, WHOLE_RUN).not.toBe(second);
   expect(await project.git('show', `${request.head}:CHANGELOG.md`)).toBe('- Splits add up.');
-  expect((await loopx(scratch, ['changes', 'repair', 'fixer', 'team/tally!1'])).stderr).toContain('is not waiting for that');
+  expect((await loopx(scratch, ['changes', 'repair', 'fixer', 'team/tally!1'])).stderr).toContain(
+    'is not waiting for that',
+  );
 
   await project.merge(request);
   await showResults();
   await button(page, 'Check now').click();
   await expect(page.getByText('100%')).toBeVisible(WHOLE_RUN);
   await inspect(page, 'merged');
-  expect((await loopx(scratch, ['changes', 'list', 'fixer', '--json'])).json).toMatchObject({ mergeRate: 1, merged: 1 });
+  expect((await loopx(scratch, ['changes', 'list', 'fixer', '--json'])).json).toMatchObject({
+    mergeRate: 1,
+    merged: 1,
+  });
   expect(wish.resolved).toBe(false);
 });

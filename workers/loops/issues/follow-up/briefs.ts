@@ -86,7 +86,10 @@ function threadLines(threads: readonly WaitingThread[]): string {
       thread: at + 1,
       file: position?.path,
       line: position?.line ?? position?.oldLine,
-      comments: shown.map((comment) => ({ ...spoken(comment, room), isNew: unanswered.includes(comment.id) })),
+      comments: shown.map((comment) => ({
+        ...spoken(comment, room),
+        isNew: unanswered.includes(comment.id),
+      })),
     });
   });
   return lines.join('\n');

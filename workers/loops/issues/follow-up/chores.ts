@@ -63,7 +63,9 @@ export function choresOf(
     const waiting = waitingThreads(own, roundsIn(history));
     if (waiting.length === 0) return [];
     const threads = waiting.slice(0, MOST_THREADS);
-    const earlier = own.filter(({ id, position }) => !position && waiting.every((one) => one.id !== id)).slice(-MOST_EARLIER);
+    const earlier = own
+      .filter(({ id, position }) => !position && waiting.every((one) => one.id !== id))
+      .slice(-MOST_EARLIER);
     return chore(internal ? 'internal' : 'comments', roundRevision(threads), {
       does: 'round',
       threads,

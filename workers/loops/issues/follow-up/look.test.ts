@@ -16,15 +16,29 @@ async function watched(loop = {}) {
   app.world.work = () => fix();
   await app.run();
 
-  const request = { project: '1', change: '7', reference: 'app!7', title: 'Fix', branch: 'loop/fix', target: 'main' };
+  const request = {
+    project: '1',
+    change: '7',
+    reference: 'app!7',
+    title: 'Fix',
+    branch: 'loop/fix',
+    target: 'main',
+  };
   Object.assign(request, { state: 'open', origin: 'loopx', head: 'a', updatedAt: '2020-01-01T00:00:00Z' });
   const host = { app, request, reads: [], trouble: undefined };
   const reading = (name, value) => async () => {
     host.reads.push(name);
     return host.trouble ? fail(host.trouble, 'No luck.') : value;
   };
-  const changes = { locate: reading('locate', request), change: reading('change', request), threads: reading('threads', []) };
-  const jobOf = (worker) => ({ ...createJob(worker.briefing, worker.host, worker.signal), capability: async () => changes });
+  const changes = {
+    locate: reading('locate', request),
+    change: reading('change', request),
+    threads: reading('threads', []),
+  };
+  const jobOf = (worker) => ({
+    ...createJob(worker.briefing, worker.host, worker.signal),
+    capability: async () => changes,
+  });
   app.world.jobs.act = (input, worker) => act(jobOf(worker), input);
   app.world.jobs.run = (input, worker) => runLoop(jobOf(worker), input);
   const check = async () => {
@@ -49,7 +63,11 @@ test.each([
   ['turned off', { followUp: false }, () => {}],
   ['paused', {}, ({ app }) => app.api('pause', LOOP)],
   ['offline', {}, ({ app }) => (app.online = false)],
-  ['left with no open change', {}, ({ request, check }) => Object.assign(request, { state: 'merged' }) && check()],
+  [
+    'left with no open change',
+    {},
+    ({ request, check }) => Object.assign(request, { state: 'merged' }) && check(),
+  ],
 ])('a loop that is %s does not look between its slots', async (_, settings, arrange) => {
   const host = await watched({ settings });
   await arrange(host);
@@ -75,7 +93,9 @@ test('a conflict is told once, outlasts a restart and a check that is still goin
   request.head = 'b';
   await check();
   expect(await cards()).toEqual([]);
-  await expect(app.api('change.allow', { ...LOOP, change: 'loop/fix', offer: 'repair' })).rejects.toThrow('not waiting');
+  await expect(app.api('change.allow', { ...LOOP, change: 'loop/fix', offer: 'repair' })).rejects.toThrow(
+    'not waiting',
+  );
 });
 
 test('a card that was turned down does not come back, and the offer stays in the list', async () => {
@@ -122,7 +142,12 @@ test('a change that is opened again stops counting as closed, and a deleted one 
 test('a worker can neither speak for another loop’s change nor allow itself anything', async () => {
   const { app } = await watched();
   const [{ id }] = (await app.api('change.list', LOOP)).changes;
-  const sighting = { state: 'open', rounds: 0, roundsAllowed: 99, repairAllowed: { kind: 'conflict', head: 'a' } };
+  const sighting = {
+    state: 'open',
+    rounds: 0,
+    roundsAllowed: 99,
+    repairAllowed: { kind: 'conflict', head: 'a' },
+  };
   app.world.jobs.act = async (_, { host }) => (await host('followUp.note', { id, sighting })) ?? [];
   await app.addLoop({ id: 'other' });
   await expect(app.api('change.check', { loop: 'other' })).rejects.toThrow('did not open');

@@ -141,7 +141,9 @@ function troubleOf(
 ): Trouble | undefined {
   const last = before?.head === head ? before.kind : undefined;
   if (hasConflicts || (isMergeUnknown && last === 'conflict')) return { kind: 'conflict', head };
-  return checks === 'failed' || (checks === 'running' && last === 'pipeline') ? { kind: 'pipeline', head } : undefined;
+  return checks === 'failed' || (checks === 'running' && last === 'pipeline')
+    ? { kind: 'pipeline', head }
+    : undefined;
 }
 
 async function historyOf({ job }: Turn, change: OpenedChange): Promise<History> {

@@ -3,11 +3,25 @@ import { choresOf } from './chores.ts';
 import { lessonOf } from './lesson.ts';
 import { roundRevision, trustedOnly, waitingThreads, writeAccess } from './threads.ts';
 
-const said = (id, more = {}) => ({ id, authorId: 'teammate', origin: 'person', body: id, createdAt: id, ...more });
+const said = (id, more = {}) => ({
+  id,
+  authorId: 'teammate',
+  origin: 'person',
+  body: id,
+  createdAt: id,
+  ...more,
+});
 const own = (id) => said(id, { origin: 'loopx' });
 const thread = (...comments) => ({ id: comments[0].id, resolved: false, comments });
 const unanswered = (threads, rounds) => waitingThreads(threads, rounds).flatMap((one) => one.unanswered);
-const CHANGE = { account: 'code', project: '1', branch: 'loop/fix', reference: 'app!1', files: ['a.js'], roundsAllowed: 3 };
+const CHANGE = {
+  account: 'code',
+  project: '1',
+  branch: 'loop/fix',
+  reference: 'app!1',
+  files: ['a.js'],
+  roundsAllowed: 3,
+};
 
 function chores(threads, { change = {}, ...history } = {}) {
   const all = { comments: [], internal: [], rounds: [], trouble: [], ...history };
@@ -18,7 +32,11 @@ test('a bot is left out even if it may push, and each person is asked about once
   const asked = [];
   const mayWrite = writeAccess({ canWrite: async (_, id) => asked.push(id) && id !== 'stranger' });
   const outsider = said('4', { authorId: 'stranger' });
-  const threads = [thread(said('1'), said('2', { origin: 'bot' }), own('3'), outsider), thread(outsider), thread(said('5'))];
+  const threads = [
+    thread(said('1'), said('2', { origin: 'bot' }), own('3'), outsider),
+    thread(outsider),
+    thread(said('5')),
+  ];
   const kept = await trustedOnly(threads, '1', mayWrite);
   expect(kept.map(({ comments }) => comments.map(({ id }) => id))).toEqual([['1', '3'], ['5']]);
   expect(asked).toEqual(['teammate', 'stranger']);
@@ -43,7 +61,8 @@ test('a third round that is held keeps its card, and only a further comment asks
 
 test('leave to repair holds for one kind of trouble at one head', () => {
   const trouble = { kind: 'pipeline', head: 'a' };
-  const does = (repairAllowed) => chores([thread(said('1'))], { change: { trouble, repairAllowed } }).map((one) => one.does);
+  const does = (repairAllowed) =>
+    chores([thread(said('1'))], { change: { trouble, repairAllowed } }).map((one) => one.does);
   expect(does(trouble)).toEqual(['repair', 'round']);
   for (const other of [undefined, { ...trouble, head: 'b' }, { ...trouble, kind: 'conflict' }])
     expect(does(other)).toEqual(['round', 'tell']);
