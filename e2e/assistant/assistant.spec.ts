@@ -117,7 +117,7 @@ test('the assistant answers from the ledger, and can only propose', async () => 
     const card = log.getByRole('region', { name: 'Add a loop: Assigned issues' });
     await expect(card).toContainText(/Weekdays at.*gitlab.*npm ci.*npm test.*Cannot/, WHOLE_RUN);
     await expect(button(page, 'Stop')).toBeHidden();
-    await expect(button(card, 'Confirm')).toBeInViewport();
+    await expect(card.getByText('npm test')).toBeInViewport();
     await app.api('app.configure', { appearance: 'dark', language: 'zh-CN' });
     await expect(button(page, '确认')).toBeVisible();
     await inspect(page, 'new-loop-dark-chinese');
@@ -132,8 +132,9 @@ test('the assistant answers from the ledger, and can only propose', async () => 
       writes: 'rehearse',
       schedule: '0 2 * * 1-5',
     });
-    await goTo(page, 'Activity');
-    await openAssistant();
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('menuitem', { name: 'Ask the assistant' }).click();
+    await expect(box).toBeFocused();
     await expect(card).toContainText('Confirmed');
   });
 
@@ -154,7 +155,7 @@ test('the assistant answers from the ledger, and can only propose', async () => 
 
   await test.step('a usage limit is told, and the conversation can be deleted', async () => {
     await say('One more?');
-    await expect(log).toContainText(/Claude Code has reached its usage limit.Ask again after/, WHOLE_RUN);
+    await expect(log).toContainText(/Claude Code has reached its usage limit.You can ask again/, WHOLE_RUN);
     await desk.resize(880, 560);
     await inspect(page, 'limit-narrow');
     await button(page, 'Delete conversation…').click();

@@ -7,6 +7,7 @@ import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { Glyph } from '../components/glyph.tsx';
+import { Fold } from '../components/layout.tsx';
 import { ProblemNotice } from '../components/notice.tsx';
 import { useLoopKinds } from '../data/queries.ts';
 import { useTask } from '../data/use-task.ts';
@@ -20,12 +21,12 @@ const STATES = {
   dismissed: { tone: 'skipped', label: phrase('Dismissed') },
 } as const;
 
-/** Nothing on it is folded or cut, and Confirm comes after all of it. */
+/** Nothing that it would do is folded or cut, and Confirm comes after all of it. */
 export function Card({ card }: { card: OfferView }): ReactNode {
   const { state, title, note, facts, permissions, run, loop } = card;
   const { tone, label } = STATES[state];
   return (
-    <section className="panel offer" aria-label={title}>
+    <section className="panel offer" data-state={state} aria-label={title}>
       <div className="panel-header">
         <Glyph tone={tone} />
         <h3 className="grow">{title}</h3>
@@ -44,7 +45,10 @@ export function Card({ card }: { card: OfferView }): ReactNode {
             </div>
           ))}
         </dl>
-        {permissions && state === 'open' && <PermissionsCard {...permissions} protections={[]} />}
+        {permissions && state === 'open' && (<>
+<PermissionsCard {...permissions} cannot={[]} protections={[]} />
+<Fold summary={t('What it cannot do')}><PermissionsCard {...permissions} can={[]} asksFirst={[]} /></Fold>
+</>)}
         {state === 'open' && <Decision card={card} note={note} />}
       </div>
     </section>

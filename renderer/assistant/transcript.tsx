@@ -30,7 +30,7 @@ export function Transcript({
     const content = element?.firstElementChild;
     if (!element || !content) return undefined;
     follows.current = true;
-    const observer = new ResizeObserver(() => follows.current && element.scrollTo(0, element.scrollHeight));
+    const observer = new ResizeObserver(() => follows.current && follow(element));
     for (const observed of [element, content]) observer.observe(observed);
     return () => observer.disconnect();
   }, [exchanges.length]);
@@ -57,10 +57,18 @@ export function Transcript({
   );
 }
 
+/** Never past the top of a new card, or Confirm would be in view and what it confirms would not. */
+function follow(element: HTMLElement): void {
+  const card = element.querySelector('article:last-child .offer[data-state=open]');
+  const room = card ? card.getBoundingClientRect().top - element.getBoundingClientRect().top - 12 : element.scrollHeight;
+  if (room > 0) element.scrollBy(0, room);
+}
+
 function Turn({ exchange, isLast }: { exchange: ExchangeView; isLast: boolean }): ReactNode {
   const { conversation, question, answer, state, problem, usage, at, runs, cards } = exchange;
-  const resets = problem?.retryAt && t('Ask again after {{when}}.', { when: moment(problem.retryAt) });
-  const tokens = usage && t('{{count}} tokens', { count: compact(usage.inputTokens + usage.outputTokens) });
+  const resets = problem?.retryAt && t('You can ask again: {{when}}.', { when: moment(problem.retryAt) });
+  const spent = usage ? usage.inputTokens + usage.outputTokens : 0;
+  const tokens = spent > 0 && t('{{count}} tokens', { count: compact(spent) });
   return (
     <article className="stack">
       <p className="question pre-wrap selectable">{question}</p>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AgentName } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
-import { fail, ProblemError } from '../../core/problem.ts';
+import { fail, type Problem, ProblemError } from '../../core/problem.ts';
 import type { AssistantTurn } from '../../core/protocol/assistant.ts';
 import type { Job } from '../runtime/job.ts';
 import { writePrompt } from '../runtime/prompt.ts';
@@ -56,7 +56,7 @@ export async function talk(job: Job, agent: AgentName): Promise<void> {
       const settlement = await Promise.race([session.send({ id: next.id, text }), stopped]);
       if (!settlement) return;
       await say(settlement.status === 'answered');
-      if (settlement.status === 'failed') throw new ProblemError(settlement.problem);
+      if (settlement.status === 'failed') throw new ProblemError(withoutTimeline(settlement.problem));
       if (settlement.status === 'interrupted')
         fail('bad-answer', t('The agent kept looking and gave no answer.'), {
           fix: t('Ask something narrower.'),
@@ -79,4 +79,10 @@ function messageOf({ now, history, cards, question }: AssistantTurn): string {
     ...(parts.length > 0 ? [writePrompt(parts)] : []),
     `The owner says:\n${question}`,
   ].join('\n\n');
+}
+
+/** For a crash or a refused request, the usual advice points to a run's timeline. A conversation has none. */
+function withoutTimeline(problem: Problem): Problem {
+  if (problem.kind !== 'internal' && problem.kind !== 'unsupported') return problem;
+  return { ...problem, fix: t('Check the agent and its model in Settings, or choose another agent.') };
 }
