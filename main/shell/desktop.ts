@@ -105,7 +105,11 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
 
   const unsubscribe = engine.subscribe(emit);
   subscribe(window.tell);
-  subscribe(({ type }) => type === 'changed' && menus?.refresh());
+  // No menu shows the assistant, whose answers change many times a second.
+  subscribe(
+    (event) =>
+      event.type === 'changed' && event.topics.some((topic) => topic !== 'assistant') && menus?.refresh(),
+  );
   // Not `openAtLogin`: an owner who removed the login item in System Settings meant it.
   void effects.apply(['relaunchAfterCrash', 'browserTab']).then(announceChange);
 

@@ -2,6 +2,7 @@ import { lazy, Suspense, useEffect, type ReactNode } from 'react';
 import { ToggleButton, ToggleButtonGroup } from 'react-aria-components';
 import type { Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
+import { useNavigation } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
 import { Page } from '../components/layout.tsx';
 import { askQuestionCommand } from './ask-question.tsx';
@@ -15,6 +16,14 @@ export function ActivityScreen({ status }: { status: Status }): ReactNode {
   const view = useActivity((now) => now.view);
   // Whoever comes here next, from Run now or a notification, is looking for a run.
   useEffect(() => () => useActivity.setState(useActivity.getInitialState()), []);
+  // So is whoever is sent to one while they are here.
+  useEffect(
+    () =>
+      useNavigation.subscribe((now, before) => {
+        if (now.screen === 'activity' && now.chosen !== before.chosen) useActivity.setState({ view: 'runs' });
+      }),
+    [],
+  );
 
   const views = (
     <ToggleButtonGroup

@@ -16,6 +16,7 @@ import { Screen } from '../../core/api/app.ts';
 import type { LoopView } from '../../core/api/loops.ts';
 import { t } from '../../core/i18n/index.ts';
 import { askQuestionCommand } from '../activity/ask-question.tsx';
+import { assistantCommand } from '../assistant/command.ts';
 import { CommandItem } from '../components/command-menu.tsx';
 import { showDialog, useClose } from '../components/dialogs.tsx';
 import { showConnectorGallery } from '../connectors/connector-gallery.tsx';
@@ -40,6 +41,7 @@ function Palette({ forSelection }: { forSelection: readonly Command[] }): ReactN
   const general: Command[] = [
     { label: t('New loop…'), icon: Plus, keys: 'mod+n', run: showLoopGallery },
     { label: t('Add a connector…'), icon: Plus, run: showConnectorGallery },
+    assistantCommand(),
     askQuestionCommand(),
     ...pauseAllCommands(status?.paused ?? false),
   ];

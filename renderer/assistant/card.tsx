@@ -45,10 +45,14 @@ export function Card({ card }: { card: OfferView }): ReactNode {
             </div>
           ))}
         </dl>
-        {permissions && state === 'open' && (<>
-<PermissionsCard {...permissions} cannot={[]} protections={[]} />
-<Fold summary={t('What it cannot do')}><PermissionsCard {...permissions} can={[]} asksFirst={[]} /></Fold>
-</>)}
+        {permissions && state === 'open' && (
+          <>
+            <PermissionsCard {...permissions} cannot={[]} protections={[]} />
+            <Fold summary={t('What it cannot do')}>
+              <PermissionsCard {...permissions} can={[]} asksFirst={[]} />
+            </Fold>
+          </>
+        )}
         {state === 'open' && <Decision card={card} note={note} />}
       </div>
     </section>

@@ -60,7 +60,9 @@ export function Transcript({
 /** Never past the top of a new card, or Confirm would be in view and what it confirms would not. */
 function follow(element: HTMLElement): void {
   const card = element.querySelector('article:last-child .offer[data-state=open]');
-  const room = card ? card.getBoundingClientRect().top - element.getBoundingClientRect().top - 12 : element.scrollHeight;
+  const room = card
+    ? card.getBoundingClientRect().top - element.getBoundingClientRect().top - 12
+    : element.scrollHeight;
   if (room > 0) element.scrollBy(0, room);
 }
 
