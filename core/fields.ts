@@ -39,6 +39,8 @@ export const Field = z.object({
   capability: Capability.optional(),
   /** For a project: the setting beside it that names its account. */
   accountKey: z.string().optional(),
+  /** It applies only if one of these fits: each names settings above it, with the values that they may have. */
+  when: z.array(z.record(z.string(), z.array(z.string()))).optional(),
   get fields() {
     return z.array(Field).optional();
   },
@@ -62,6 +64,18 @@ export function describeFields(settings: z.ZodObject): Field[] {
     if (!look) throw new Error(`The setting "${key}" was not declared with field().`);
     const absent = z.safeParse(schema, undefined);
     return { key, ...look, required: !absent.success, default: absent.data };
+  });
+}
+
+/** The fields that apply to these values. One that does not apply counts as being at its default. */
+export function applying(fields: readonly Field[], values: Readonly<Record<string, unknown>>): Field[] {
+  const above = new Map<string, unknown>();
+  return fields.filter(({ key, when, default: usual }) => {
+    const applies = (when ?? [{}]).some((condition) =>
+      Object.entries(condition).every(([name, allowed]) => allowed.includes(String(above.get(name)))),
+    );
+    above.set(key, applies ? (values[key] ?? usual) : usual);
+    return applies;
   });
 }
 

@@ -1,5 +1,7 @@
 import type { z } from 'zod';
 import type { AgentMode } from './agents.ts';
+import type { LoopTemplate } from './api/loops.ts';
+import type { Settings as LoopSettings } from './basics.ts';
 import type { Capability } from './capabilities/names.ts';
 import type { EffectKind } from './effects.ts';
 
@@ -64,7 +66,18 @@ export interface LoopManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly punctual?: boolean;
   /** It may ask what the other loops have done. */
   readonly recaps?: boolean;
+  /** It runs a project's commands, so it shares the lane of `full` loops whatever its mode. */
+  readonly isLong?: boolean;
+  /** Sentences for the permissions card, beyond what its mode and effects say. */
+  readonly abilities?: readonly string[];
+  /** For a kind whose loops differ in what they may do: what replaces the above for one with these settings. */
+  reachOf?(settings: LoopSettings): Reach;
+  readonly templates?: readonly LoopTemplate[];
   /** Empty for a kind that has no slots, because something else starts its runs. */
   readonly defaultSchedule: string;
   readonly settings: Settings;
 }
+
+export type Reach = Required<
+  Pick<LoopManifest, 'needs' | 'accepts' | 'mode' | 'effects' | 'isLong' | 'abilities'>
+>;

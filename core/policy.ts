@@ -13,7 +13,7 @@ const LONGEST_TEXT = 200_000;
 /** Who wants to write, and what is known about the accounts. */
 export interface Writer {
   readonly loop: Pick<LoopConfig, 'use' | 'notify' | 'writes'>;
-  readonly manifest: Pick<LoopManifest, 'effects' | 'mode'>;
+  readonly manifest: Pick<LoopManifest, 'effects' | 'mode' | 'abilities'>;
   connectorOf(account: string): Pick<ConnectorManifest, 'effects' | 'protection'> | undefined;
 }
 
@@ -128,6 +128,7 @@ export function describePermissions(writer: Writer): Permissions {
   if (manifest.mode === 'research') card.can.push(t('Search the web and read public pages'));
   if (manifest.mode === 'full')
     card.can.push(t('Edit files and run commands in a sandboxed copy of the project'));
+  card.can.push(...(manifest.abilities ?? []));
   for (const kind of EffectKind.options) {
     const allowed = [...loop.use, ...loop.notify].some((account) => allows(writer, account, kind));
     const granted = needsApproval(loop.writes, kind) ? card.asksFirst : card.can;

@@ -8,6 +8,7 @@ import { agentHandlers } from './api/agents.ts';
 import { assistantHandlers } from './api/assistant.ts';
 import { botHandlers } from './api/bots.ts';
 import { followUpHandlers } from './api/follow-up.ts';
+import { customHandlers } from './api/custom.ts';
 import { goalHandlers } from './api/goals.ts';
 import { loopHandlers } from './api/loops.ts';
 import { reviewHandlers } from './api/review.ts';
@@ -75,6 +76,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...signInHandlers(context),
       ...agentHandlers(context),
       ...loopHandlers(context),
+      ...customHandlers(context),
       ...runHandlers(context),
       ...reviewHandlers(context),
       ...followUpHandlers(context),

@@ -1,5 +1,3 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import type { AccountView } from '../../core/api/accounts.ts';
@@ -9,9 +7,8 @@ import type { ItemView } from '../../core/api/runs.ts';
 import { feedDigestOf, rssActions, type ChosenEntry, type Thumb } from '../../core/loops/rss.ts';
 import { fail } from '../../core/problem.ts';
 import { oneLine } from '../../core/text/plain.ts';
-import { LARGEST_SAVED_TEXT, savedText } from '../../core/text/saved-text.ts';
-import { absolutePath, pick, wholeNumber } from '../arguments.ts';
-import { textOrInput } from '../input.ts';
+import { pick, wholeNumber } from '../arguments.ts';
+import { readSavedFile } from '../saved-file.ts';
 import type { Session } from '../session.ts';
 import { indent, lines, paragraphs, section, table, when } from '../text/layout.ts';
 
@@ -46,7 +43,10 @@ function addListing(feeds: Command, { api, report, terminal }: Session): void {
       'add the feeds in an OPML file or a list, making the account if needed; - reads standard input',
     )
     .action(async (id: string, file: string) =>
-      add(id, file === '-' ? await textOrInput(file, terminal) : await readSaved(file)),
+      add(
+        id,
+        await readSavedFile(file, terminal, 'Check its path. To give an address, use “loopx feeds add”.'),
+      ),
     );
 
   feeds
@@ -137,16 +137,6 @@ function addressesOf({ settings }: AccountView): string[] {
 /** Loaded late, so that no other command pays for the OPML parser. */
 async function readList(text: string): Promise<string[]> {
   return (await import('../../core/feeds/list.ts')).readFeedList(text);
-}
-
-async function readSaved(file: string): Promise<string> {
-  const path = absolutePath(file);
-  const bytes = await buffer(createReadStream(path, { end: LARGEST_SAVED_TEXT })).catch(() =>
-    fail('invalid', `The file ${path} cannot be read.`, {
-      fix: 'Check its path. To give an address, use “loopx feeds add”.',
-    }),
-  );
-  return savedText(bytes, file);
 }
 
 function digestText(item: ItemView): string {

@@ -8,13 +8,17 @@ import { LoopConfig } from '../../core/loop-config.ts';
 import { parseInput } from '../../core/protocol/rpc.ts';
 import { applySettings, type Assignment } from '../../core/settings-text.ts';
 import { absolutePath, collect, parseInstant, pick, setOption, wholeNumber } from '../arguments.ts';
+import { readSavedFile } from '../saved-file.ts';
 import type { Session } from '../session.ts';
+import { termsText } from '../text/custom.ts';
 import { fieldsTable, lines, paragraphs, table } from '../text/layout.ts';
 import { loopDetailText, loopsTable, loopText } from '../text/loops.ts';
+import { addSharingCommands, templateNamed } from './custom.ts';
 import { addResultsCommand } from './results.ts';
 
 /** The options are named after the keys of a loop's entry, and only those that were given are present. */
 type EntryOptions = { set?: Assignment[] } & Record<string, unknown>;
+type AddOptions = EntryOptions & { template?: string; instructions?: string };
 
 /** Not strict, so it drops what a view adds to the entry. */
 const Entry = z.object(LoopConfig.shape);
@@ -25,19 +29,31 @@ export function addLoopCommands(program: Command, session: Session): void {
   addEditing(loop, session);
   addReading(loop, session);
   addResultsCommand(loop, session);
+  addSharingCommands(loop, session);
+  addImport(loop, session);
 }
 
 export async function findLoop(api: Api, name: string): Promise<LoopView> {
   return pick(await api('loop.list', {}), ({ id }) => id, { name, what: 'loop', otherwise: 'not-found' });
 }
 
-function addEditing(loop: Command, { api, report }: Session): void {
+function addEditing(loop: Command, { api, report, terminal }: Session): void {
   withEntryOptions(loop.command('add <kind> <id>'))
     .description('add a loop; it is on, and acts unless --writes says otherwise')
-    .action(async (kind: string, id: string, { set = [], ...given }: EntryOptions) => {
+    .option('--template <name>', 'start from one of “loopx loop templates”')
+    .option('--instructions <file>', 'your instructions for it; - reads standard input')
+    .action(async (kind: string, id: string, options: AddOptions) => {
+      const { set = [], template: name, instructions: file, ...given } = options;
       const draft = parseInput(Entry.partial({ schedule: true }), { id, kind, ...cleared(given) });
-      const settings = applySettings((await findKind(api, kind)).fields, {}, set, absolutePath);
-      const added = await api('loop.add', { ...draft, settings });
+      const found = await findKind(api, kind);
+      const template = name === undefined ? undefined : templateNamed(found, name);
+      const added = await api('loop.add', {
+        ...draft,
+        name: draft.name ?? template?.name,
+        schedule: draft.schedule ?? template?.schedule,
+        settings: applySettings(found.fields, template?.settings ?? {}, set, absolutePath),
+        instructions: file === undefined ? template?.instructions : await readSavedFile(file, terminal),
+      });
       report(added, paragraphs(loopText(added), `Added. To run it now: loopx run ${id}`));
     });
 
@@ -56,6 +72,24 @@ function addEditing(loop: Command, { api, report }: Session): void {
     .action(async (id: string) => {
       await api('loop.remove', { id });
       report({ id, removed: true }, `Removed ${id}.`);
+    });
+}
+
+function addImport(loop: Command, { api, report, terminal }: Session): void {
+  withEntryOptions(loop.command('import <file> <id>'))
+    .description('add a custom loop from a file; it rehearses, and runs only once you accept it')
+    .action(async (file: string, id: string, { set = [], ...given }: EntryOptions) => {
+      const text = await readSavedFile(file, terminal);
+      const read = await api('custom.read', { text });
+      const settings = applySettings(
+        (await findKind(api, 'custom')).fields,
+        read.settings,
+        set,
+        absolutePath,
+      );
+      const added = await api('custom.import', { text, entry: { id, ...cleared(given), settings } });
+      const terms = await api('custom.terms', { id });
+      report({ ...added, terms }, paragraphs(`Imported ${id}. It cannot run yet.`, termsText(id, terms)));
     });
 }
 

@@ -6,6 +6,7 @@ import { appCalls, Place } from './app.ts';
 import { assistantCalls } from './assistant.ts';
 import { botCalls } from './bots.ts';
 import { followUpCalls } from './follow-up.ts';
+import { customCalls } from './custom.ts';
 import { goalCalls } from './goals.ts';
 import { loopCalls } from './loops.ts';
 import { reviewCalls } from './review.ts';
@@ -19,6 +20,7 @@ export const engineCalls = {
   ...signInCalls,
   ...agentCalls,
   ...loopCalls,
+  ...customCalls,
   ...runCalls,
   ...reviewCalls,
   ...followUpCalls,

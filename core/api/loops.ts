@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AgentMode } from '../agents.ts';
-import { Instant } from '../basics.ts';
+import { Instant, Settings } from '../basics.ts';
 import { Capability } from '../capabilities/names.ts';
 import { EffectKind } from '../effects.ts';
 import { CheckResult } from '../evidence.ts';
@@ -10,6 +10,17 @@ import { Problem } from '../problem.ts';
 import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-settings.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
 import { ItemView, RunSummary } from './runs.ts';
+
+/** A loop to start from. Its `name` and `summary` are `phrase`s. */
+export const LoopTemplate = z.object({
+  id: z.string(),
+  name: z.string(),
+  summary: z.string(),
+  schedule: z.string(),
+  settings: Settings,
+  instructions: z.string(),
+});
+export type LoopTemplate = z.infer<typeof LoopTemplate>;
 
 export const LoopKind = z.object({
   kind: z.string(),
@@ -21,6 +32,7 @@ export const LoopKind = z.object({
   effects: z.array(EffectKind),
   defaultSchedule: z.string(),
   fields: z.array(Field),
+  templates: z.array(LoopTemplate),
 });
 export type LoopKind = z.infer<typeof LoopKind>;
 
@@ -47,6 +59,8 @@ export const LoopView = z.object({
   /** The last ten that ended, newest first. */
   recent: z.array(RunSummary),
   permissions: Permissions,
+  /** It was imported, and cannot run until the owner has accepted its terms. */
+  awaitsAcceptance: z.boolean().optional(),
   /** Why it cannot run as it stands, such as a removed account. */
   problem: Problem.optional(),
 });
@@ -60,7 +74,10 @@ const Scope = z.object({ loop: z.string().optional() });
 export const loopCalls = {
   'loop.kinds': method(Nothing, z.array(LoopKind)),
   'loop.list': method(Nothing, z.array(LoopView)),
-  'loop.add': method(LoopConfig.partial({ schedule: true }), LoopView),
+  'loop.add': method(
+    LoopConfig.partial({ schedule: true }).extend({ instructions: LongText.optional() }),
+    LoopView,
+  ),
   /** Replaces the loop's whole entry. */
   'loop.update': method(LoopConfig, LoopView),
   'loop.remove': method(ById, Done),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentName, AgentProbe, AgentSetup } from '../agents.ts';
+import { AgentMode, AgentName, AgentProbe, AgentSetup } from '../agents.ts';
 import { ItemView } from '../api/runs.ts';
 import { Environment, Instant } from '../basics.ts';
 import { ChatChannel } from '../capabilities/chat.ts';
@@ -39,6 +39,8 @@ export const RunJob = z.object({
   agent: AgentName,
   /** The owner's additions, global and then the loop's own. */
   instructions: z.string(),
+  /** The loop's own alone, for a kind whose whole task they are. */
+  ownInstructions: z.string().optional(),
   /** The loop's own zone, or else the Mac's. */
   timeZone: z.string(),
   /** Work this one address, even if it was handled before. */
@@ -125,7 +127,8 @@ export const hostCalls = {
   /** For an account that signs in through the browser, an access token that is good for the next request. */
   secret: method(OnAccount, z.string()),
   'signIn.ready': method(z.object({ url: z.url({ protocol: /^https?$/ }) }), Done),
-  'agent.setup': method(z.object({ name: AgentName }), AgentSetup),
+  /** In a run, `mode` must be sealed or the loop's own. */
+  'agent.setup': method(z.object({ name: AgentName, mode: AgentMode.optional() }), AgentSetup),
   /** The system's proxy for this address, if any. */
   proxy: method(z.object({ url: z.string() }), z.string().optional()),
   /** Main records each process group, to sweep it up after a crash. */

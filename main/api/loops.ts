@@ -40,23 +40,30 @@ export function loopHandlers(context: Context): Handlers<typeof loopCalls> {
 
   return {
     'loop.kinds': () =>
-      LOOP_KINDS.map(({ kind, name, summary, needs, accepts = [], mode, effects, defaultSchedule }) => ({
-        kind,
-        name,
-        summary,
-        needs: [...needs],
-        accepts: [...accepts],
-        mode,
-        effects: [...effects],
-        defaultSchedule,
-        fields: fieldsOf(kind),
-      })),
+      LOOP_KINDS.map(
+        ({ kind, name, summary, needs, accepts = [], mode, effects, defaultSchedule, templates = [] }) => ({
+          kind,
+          name,
+          summary,
+          needs: [...needs],
+          accepts: [...accepts],
+          mode,
+          effects: [...effects],
+          defaultSchedule,
+          fields: fieldsOf(kind),
+          templates: [...templates],
+        }),
+      ),
     'loop.list'() {
       catchUp(context);
       return loops.all().map((loop) => loopView(context, loop));
     },
-    'loop.add': (loop) =>
-      addLoop(context, { ...loop, schedule: loop.schedule ?? kindNamed(loop.kind).defaultSchedule }),
+    'loop.add': ({ instructions, ...loop }) =>
+      addLoop(
+        context,
+        { ...loop, schedule: loop.schedule ?? kindNamed(loop.kind).defaultSchedule },
+        instructions,
+      ),
     'loop.update': (loop) => updateLoop(context, loop),
     'loop.remove': ({ id }) => removeLoop(context, id),
     'loop.results': ({ id, limit }) =>

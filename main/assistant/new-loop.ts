@@ -10,8 +10,8 @@ import { Entries, fieldsOf } from '../loops/kinds.ts';
 import { refuseTakenId } from '../loops/parse.ts';
 import { accountProblem, checkLoop } from '../loops/validate.ts';
 
-/** A kind with no schedule, such as a bot, is the owner's alone to add. */
-const OFFERABLE = LOOP_KINDS.filter(({ defaultSchedule }) => defaultSchedule);
+/** A kind with no schedule, such as a bot, or whose settings grant it powers, is the owner's alone to add. */
+const OFFERABLE = LOOP_KINDS.filter((manifest) => manifest.defaultSchedule && !manifest.reachOf);
 
 export function offerableKinds(): object[] {
   return OFFERABLE.map(({ kind, summary, needs, accepts, defaultSchedule }) => ({

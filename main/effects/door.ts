@@ -11,7 +11,7 @@ import type { Item } from '../../core/runs.ts';
 import { connectorOf } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import type { Batch } from '../ledger/batches.ts';
-import { kindNamed } from '../loops/kinds.ts';
+import { manifestOf } from '../loops/kinds.ts';
 import { quietHoursEnd } from '../notices.ts';
 
 // The only ways into the journal: an item's proposals, a message to the owner, and a bot's notice.
@@ -19,7 +19,7 @@ import { quietHoursEnd } from '../notices.ts';
 const MOST_PROPOSALS = 50;
 
 export function writerOf({ ledger }: Context, loop: LoopConfig): Writer {
-  return { loop, manifest: kindNamed(loop.kind), connectorOf: (account) => connectorOf(ledger, account) };
+  return { loop, manifest: manifestOf(loop), connectorOf: (account) => connectorOf(ledger, account) };
 }
 
 /** The same write always has the same key, whichever run proposes it and in whatever words. */

@@ -8,7 +8,7 @@ import { agentView } from '../agents/probe.ts';
 import type { Context } from '../context.ts';
 import type { AccountRow } from '../ledger/accounts.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
-import { accountProblem } from '../loops/validate.ts';
+import { loopProblem } from '../loops/validate.ts';
 import { gitFinding, sandboxFinding } from './programs.ts';
 
 const ACCOUNTS_AT_ONCE = 4;
@@ -70,7 +70,7 @@ function loopFindings({ loops, ledger }: Context): Finding[] {
     ? trouble(LOOPS_FILE, problem)
     : ok(LOOPS_FILE, plural(loops.all().length, 'It holds {{count}} loop.', 'It holds {{count}} loops.'));
   const broken = loops.all().flatMap((loop) => {
-    const own = accountProblem(ledger, loop);
+    const own = loopProblem(ledger, loop);
     return own ? [trouble(t('Loop {{id}}', { id: loop.id }), own)] : [];
   });
   return [file, ...broken];

@@ -18,6 +18,7 @@ import { eventsTable } from './events.ts';
 import { evidenceTable } from './evidence.ts';
 import { goalsTable } from './goals.ts';
 import { handledTable } from './handled.ts';
+import { importsTable } from './imports.ts';
 import { itemsTable } from './items.ts';
 import { lessonsTable } from './lessons.ts';
 import { memoryTable } from './memory.ts';
@@ -64,6 +65,7 @@ function tablesOf(db: Database) {
     runs: runsTable(db),
     search: searchTable(db),
     seats: seatsTable(db),
+    imports: importsTable(db),
     secrets: secretsTable(db),
     signIns: signInsTable(db),
     state: stateTable(db),

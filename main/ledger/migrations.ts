@@ -207,4 +207,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX offers_by_conversation ON offers (conversation);
   CREATE INDEX offers_open ON offers (seq) WHERE is_open;
   `,
+  `
+  CREATE TABLE imports (loop TEXT AS (doc ->> 'loop') STORED UNIQUE, doc TEXT NOT NULL);
+  `,
 ];

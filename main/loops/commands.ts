@@ -8,14 +8,17 @@ import { closeBatch } from '../effects/batch.ts';
 import type { Batch } from '../ledger/batches.ts';
 import { stopRun } from '../runs/commands.ts';
 import { catchUp } from '../scheduler/tick.ts';
+import { writeInstructions } from './instructions.ts';
 import { refuseTakenId } from './parse.ts';
 import { accountProblem, checkLoop } from './validate.ts';
 import { loopView } from './view.ts';
 
-export function addLoop(context: Context, loop: LoopConfig): LoopView {
+export function addLoop(context: Context, loop: LoopConfig, instructions?: string): LoopView {
   catchUp(context);
   refuseTakenId(context.loops.all(), loop.id);
-  return save(context, loop);
+  const added = save(context, loop);
+  if (instructions !== undefined) writeInstructions(context, loop.id, instructions);
+  return added;
 }
 
 export function updateLoop(context: Context, loop: LoopConfig): LoopView {
@@ -39,6 +42,7 @@ export async function removeLoop(context: Context, id: string): Promise<void> {
   for (const batch of unsent()) closeBatch(context, batch, 'rejected');
   for (const card of ledger.cards.ofLoop(id)) reject(context, card.id);
   ledger.pauses.remove(id);
+  ledger.imports.remove(id);
   ledger.memory.forget(id);
   ledger.openedChanges.forget(id);
   ledger.seats.remove(id);

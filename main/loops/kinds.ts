@@ -26,6 +26,12 @@ export function kindNamed(kind: string): LoopManifest {
   return kind === GOAL_MANIFEST.kind ? GOAL_MANIFEST : listedKind(kind);
 }
 
+/** What this one loop may read and do, which its settings may decide. */
+export function manifestOf({ kind, settings }: Pick<LoopConfig, 'kind' | 'settings'>): LoopManifest {
+  const manifest = kindNamed(kind);
+  return { ...manifest, ...manifest.reachOf?.(settings) };
+}
+
 /** One that an entry of loops.json may have. */
 export function listedKind(kind: string): LoopManifest {
   return (
@@ -49,7 +55,7 @@ export function titleOf(loop: LoopConfig): string {
 
 /** The accounts that a run of the loop may read: its own, and those that its settings name. */
 export function readAccounts(loop: LoopConfig): AccountUse[] {
-  const { needs, accepts = [] } = kindNamed(loop.kind);
+  const { needs, accepts = [] } = manifestOf(loop);
   return [
     ...loop.use.map((id, index) => ({ id, path: `use.${index}`, needs: [...needs, ...accepts] })),
     ...accountsInSettings(fieldsOf(loop.kind), loop.settings, 'settings'),

@@ -20,23 +20,36 @@ const Outline = z.strictObject({ version: z.literal(VERSION), loops: z.array(z.u
 const Newer = z.object({ version: z.number().gt(VERSION) });
 
 /**
- * Reads the text of `loops.json`, which may hold comments and trailing commas. `check` sees each loop.
- * Throws a problem that names the line, the column and the place of the first mistake.
+ * Reads JSON that a person may have edited, so it may hold comments and trailing commas. Throws a problem
+ * that names the line, the column and the place of the first mistake, its own or that of `read`.
  */
-export function parseLoops(text: string, check: (loop: LoopConfig) => LoopConfig): LoopConfig[] {
+export function parseJsonFile<Value>(file: string, text: string, read: (value: unknown) => Value): Value {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error || !root) throw located(text, error?.offset ?? 0, syntaxProblem(text, error));
+  if (error || !root) throw located(file, text, error?.offset ?? 0, syntaxProblem(text, error));
   const repeated = repeatedName(root);
   if (repeated) {
     const message = t('“{{name}}” is given twice.', { name: String(repeated.value) });
-    throw located(text, repeated.offset, { kind: 'invalid', message, fix: t('Keep one of the two.') });
+    throw located(file, text, repeated.offset, { kind: 'invalid', message, fix: t('Keep one of the two.') });
   }
 
+  try {
+    return read(getNodeValue(root));
+  } catch (thrown) {
+    const problem = toProblem(thrown);
+    throw located(file, text, offsetOf(root, problem.path ?? ''), problem);
+  }
+}
+
+/** Reads the text of `loops.json`. `check` sees each loop. */
+export function parseLoops(text: string, check: (loop: LoopConfig) => LoopConfig): LoopConfig[] {
+  return parseJsonFile('loops.json', text, (value) => loopsIn(value, check));
+}
+
+function loopsIn(value: unknown, check: (loop: LoopConfig) => LoopConfig): LoopConfig[] {
   let at = '';
   try {
-    const value: unknown = getNodeValue(root);
     if (Newer.safeParse(value).success) {
       fail('unsupported', t('The file is for a newer Loop X.'), {
         fix: t('Install the newer version again.'),
@@ -54,7 +67,7 @@ export function parseLoops(text: string, check: (loop: LoopConfig) => LoopConfig
   } catch (thrown) {
     const problem = toProblem(thrown);
     const path = [at, problem.path].filter(Boolean).join('.');
-    throw located(text, offsetOf(root, path), { ...problem, path });
+    throw new ProblemError({ ...problem, path });
   }
 }
 
@@ -68,15 +81,20 @@ export function refuseTakenId(loops: readonly LoopConfig[], id: string): void {
   });
 }
 
-function located(text: string, offset: number, problem: Problem): ProblemError {
+function located(file: string, text: string, offset: number, problem: Problem): ProblemError {
   const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
-  const values = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1, cause: problem.message };
+  const values = {
+    file,
+    line: lines.length,
+    column: (lines.at(-1)?.length ?? 0) + 1,
+    cause: problem.message,
+  };
   const message = problem.path
-    ? t('loops.json, line {{line}}, column {{column}} ({{path}}): {{cause}}', {
+    ? t('{{file}}, line {{line}}, column {{column}} ({{path}}): {{cause}}', {
         ...values,
         path: problem.path,
       })
-    : t('loops.json, line {{line}}, column {{column}}: {{cause}}', values);
+    : t('{{file}}, line {{line}}, column {{column}}: {{cause}}', values);
   return new ProblemError({
     ...problem,
     kind: 'invalid',

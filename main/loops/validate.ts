@@ -12,13 +12,20 @@ import { connectorOf, hasCapability } from '../accounts/registry.ts';
 import { botAccountProblem, isBot } from '../bots/bot.ts';
 import type { Ledger } from '../ledger/index.ts';
 import { parseSettings } from '../parse-settings.ts';
-import { Entries, everyAccount, fieldsOf, kindNamed, listedKind, type AccountUse } from './kinds.ts';
+import { Entries, everyAccount, fieldsOf, listedKind, manifestOf, type AccountUse } from './kinds.ts';
 
 /** Checks all that does not depend on accounts, and returns the loop with only the settings that are set. */
 export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
-  const { settings, mode: most, defaultSchedule } = listedKind(loop.kind);
+  const { settings: schema, defaultSchedule } = listedKind(loop.kind);
+  const settings = withoutDefaults(fieldsOf(loop.kind), parseSettings(schema, loop.settings, 'settings'));
+  const { mode: most, needs, accepts = [] } = manifestOf({ kind: loop.kind, settings });
+  if (loop.use.length > 0 && needs.length + accepts.length === 0)
+    fail('invalid', t('With these settings the loop reads no account.'), {
+      fix: t('Leave it empty.'),
+      path: 'use',
+    });
   // A search account does the searching, so the agent need not.
-  const mode = most === 'research' && loop.use.length > 0 ? 'sealed' : most;
+  const mode = most === 'research' && accepts.includes('search') && loop.use.length > 0 ? 'sealed' : most;
   if (defaultSchedule) checkTiming(loop, now);
   else if (loop.schedule)
     fail('invalid', t('This kind of loop has no schedule.'), { fix: t('Leave it empty.'), path: 'schedule' });
@@ -44,7 +51,17 @@ export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
     ...loop,
     use: [...new Set(loop.use)],
     notify: [...new Set(loop.notify)],
-    settings: withoutDefaults(fieldsOf(loop.kind), parseSettings(settings, loop.settings, 'settings')),
+    settings,
+  };
+}
+
+/** Why no run of the loop may start, by schedule, by hand or as a rehearsal. */
+export function loopProblem(ledger: Ledger, loop: LoopConfig): Problem | undefined {
+  if (!ledger.imports.get(loop.id)) return accountProblem(ledger, loop);
+  return {
+    kind: 'refused',
+    message: t('This loop was imported, and you have not accepted its commands and permissions.'),
+    fix: t('Read them in Loops, or with “loopx loop accept {{id}}”.', { id: loop.id }),
   };
 }
 
@@ -52,7 +69,7 @@ export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
 export function accountProblem(ledger: Ledger, loop: LoopConfig): Problem | undefined {
   const wrong = wrongAccount(ledger, everyAccount(loop)) ?? (isBot(loop) && botAccountProblem(ledger, loop));
   if (wrong) return wrong;
-  const unmet = kindNamed(loop.kind).needs.find(
+  const unmet = manifestOf(loop).needs.find(
     (need) => !loop.use.some((id) => hasCapability(ledger, id, need)),
   );
   return (

@@ -6,7 +6,7 @@ import { writerOf } from '../effects/door.ts';
 import { runSummary } from '../runs/views.ts';
 import { ownPause } from '../scheduler/pause.ts';
 import { titleOf } from './kinds.ts';
-import { accountProblem } from './validate.ts';
+import { loopProblem } from './validate.ts';
 
 const RECENT_RUNS = 10;
 
@@ -24,6 +24,7 @@ export function loopView(context: Context, loop: LoopConfig): LoopView {
     current: current && runSummary(current),
     recent: ledger.runs.recent(loop.id, RECENT_RUNS).map(runSummary),
     permissions: describePermissions(writerOf(context, loop)),
-    problem: accountProblem(ledger, loop),
+    awaitsAcceptance: ledger.imports.get(loop.id) && true,
+    problem: loopProblem(ledger, loop),
   };
 }

@@ -3,7 +3,7 @@ import { ProblemError } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
 import type { Run } from '../ledger/runs.ts';
-import { accountProblem } from '../loops/validate.ts';
+import { loopProblem } from '../loops/validate.ts';
 import { isPaused } from '../scheduler/pause.ts';
 import { concludeRun } from './conclude.ts';
 import { changeRun, createRun, runNamed } from './record.ts';
@@ -14,7 +14,7 @@ type Request = Pick<Run, 'rehearse' | 'only' | 'request' | 'wakesResting'>;
 export function requestRun(context: Context, id: string, request: Request): Run {
   const { ledger, loops } = context;
   const loop = loops.named(id);
-  const problem = accountProblem(ledger, loop);
+  const problem = loopProblem(ledger, loop);
   if (problem) throw new ProblemError(problem);
 
   // Someone is at this Mac, whatever its last power event said.

@@ -13,7 +13,7 @@ import type { Context } from '../context.ts';
 import { retryWritesOf } from '../effects/outbox.ts';
 import { withGoalCalls } from '../goals/host-calls.ts';
 import type { Run } from '../ledger/runs.ts';
-import { instructionsForRun } from '../loops/instructions.ts';
+import { instructionsForRun, readInstructions } from '../loops/instructions.ts';
 import { runJob, WorkerDied, type Job } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
 import { concludeRun } from './conclude.ts';
@@ -73,6 +73,7 @@ async function execute(
         loop,
         agent,
         instructions: instructionsForRun(context, loop.id),
+        ownInstructions: readInstructions(context, loop.id),
         timeZone: loop.tz ?? clock.timeZone(),
         ...(run.only === FOLLOW_UP_RUN ? { followsUp: true } : { only: run.only }),
         request: run.request,

@@ -15,7 +15,7 @@ import type { Context } from '../context.ts';
 import { itemOf, removeCard } from '../effects/cards.ts';
 import { followUpCalls } from '../follow-up/record.ts';
 import type { Card } from '../ledger/cards.ts';
-import { kindNamed, readAccounts } from '../loops/kinds.ts';
+import { kindNamed, manifestOf, readAccounts } from '../loops/kinds.ts';
 import { setWake } from '../scheduler/wakes.ts';
 import { scrub } from '../vault/scrub.ts';
 import { beginItem } from './begin-item.ts';
@@ -75,8 +75,14 @@ export function loopOwnCalls(context: Context, loop: LoopConfig): Partial<Handle
 
 /** An agent is handed out only together with a run's timeline, so that every call has a receipt. */
 export function agentCalls(context: Context, id: string, loop: LoopConfig): Partial<Handlers<HostCalls>> {
+  const own = manifestOf(loop).mode;
   return {
-    'agent.setup': kindNamed(loop.kind).mode && (({ name }) => agentSetup(context, name)),
+    'agent.setup':
+      own &&
+      (({ name, mode = own }) =>
+        mode === own || mode === 'sealed'
+          ? agentSetup(context, name)
+          : fail('refused', t('This loop may not use an agent in {{mode}} mode.', { mode }))),
     event: ({ item, event }) =>
       record(context, id, loop.id, scrub(RunEvent, event, context.vault.known()), item),
   };

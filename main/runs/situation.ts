@@ -7,21 +7,21 @@ import { today } from '../agents/usage.ts';
 import { isBot } from '../bots/bot.ts';
 import type { ActiveRun, Context } from '../context.ts';
 import type { Run } from '../ledger/runs.ts';
-import { kindNamed } from '../loops/kinds.ts';
-import { accountProblem } from '../loops/validate.ts';
+import { manifestOf } from '../loops/kinds.ts';
+import { loopProblem } from '../loops/validate.ts';
 import { pauseEnd } from '../scheduler/pause.ts';
 import { loopOf } from './record.ts';
 
 /** Long work has a lane of its own, so that it never delays the short. */
 export function laneOf(loop: LoopConfig): ActiveRun['lane'] {
-  const { mode, punctual } = kindNamed(loop.kind);
+  const { mode, punctual, isLong } = manifestOf(loop);
   if (punctual) return 'punctual';
   if (isBot(loop)) return `bot/${loop.id}`;
-  return mode === 'full' ? 'full' : 'light';
+  return mode === 'full' || isLong ? 'full' : 'light';
 }
 
 export function usesAgent(loop: LoopConfig): boolean {
-  return kindNamed(loop.kind).mode !== undefined && !isAgentless(loop);
+  return manifestOf(loop).mode !== undefined && !isAgentless(loop);
 }
 
 /** Gathers what admission weighs for this run. */
@@ -42,7 +42,7 @@ export function situationOf(context: Context, run: Run): Situation {
       retry: run.retryAt && run.problem ? { at: Date.parse(run.retryAt), problem: run.problem } : undefined,
     },
     loop,
-    problem: loop && accountProblem(ledger, loop),
+    problem: loop && loopProblem(ledger, loop),
     pause: pausedUntil > now ? { until: pausedUntil === Infinity ? undefined : pausedUntil } : undefined,
     busy: loop && busyWith(context, run, loop),
     power: { ...live.power, online: platform.isOnline() },

@@ -12,7 +12,7 @@ import { ProblemNotice } from '../components/notice.tsx';
 import { useLoopKinds } from '../data/queries.ts';
 import { useTask } from '../data/use-task.ts';
 import { showProposedLoop } from '../loops/loop-editor.tsx';
-import { PermissionsCard } from '../loops/loop-overview.tsx';
+import { PermissionsCard } from '../loops/permissions-card.tsx';
 import { showRun } from './answer.tsx';
 
 const STATES = {

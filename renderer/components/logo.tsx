@@ -1,6 +1,11 @@
 import {
   AtSign,
   Bird,
+  Blocks,
+  BugOff,
+  FileUp,
+  ListChecks,
+  ShieldAlert,
   Calendar,
   CalendarClock,
   CalendarRange,
@@ -95,6 +100,11 @@ const SYMBOLS: Record<string, LucideIcon> = {
   issues: CircleDot,
   'ci-doctor': Stethoscope,
   'mr-review': ScanSearch,
+  custom: Blocks,
+  'red-tests': BugOff,
+  'triage-issues': ListChecks,
+  advisories: ShieldAlert,
+  import: FileUp,
   sample: FlaskConical,
 };
 

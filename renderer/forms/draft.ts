@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Settings } from '../../core/basics.ts';
-import type { Field } from '../../core/fields.ts';
+import { applying, type Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 
@@ -57,10 +57,10 @@ export function withText(draft: Draft, key: string, text: string): Draft {
   return { ...draft, texts: { ...draft.texts, [key]: text } };
 }
 
-/** What is left empty or at its default is left out. Throws a problem whose path names the field. */
+/** What is empty, at its default or does not apply is left out. Throws a problem whose path names the field. */
 export function settingsOf(fields: readonly Field[], draft: Draft, at = 'settings'): Settings {
   const settings: Settings = {};
-  for (const field of fields) {
+  for (const field of applying(fields, draft.texts)) {
     const path = `${at}.${field.key}`;
     const text = draft.texts[field.key] ?? '';
     if (field.kind === 'list') {

@@ -101,7 +101,7 @@ function FieldInput(props: FieldProps): ReactNode {
   }
 }
 
-function ListInput({ field, draft, at, accounts, update }: FieldProps): ReactNode {
+function ListInput({ field, draft, at, accounts, isUntrusted, update }: FieldProps): ReactNode {
   const path = `${at}.${field.key}`;
   const fields = field.fields ?? [];
   const entries = draft.lists[field.key] ?? [];
@@ -128,7 +128,7 @@ function ListInput({ field, draft, at, accounts, update }: FieldProps): ReactNod
         return (
           <div className="entry fields" key={entry.id}>
             <Fields {...inner} foldLabel={isProjects ? t('Project options') : undefined}>
-              {isProjects && hasTestCommand(fields) && <ProjectTest {...inner} />}
+              {isProjects && !isUntrusted && hasTestCommand(fields) && <ProjectTest {...inner} />}
             </Fields>
             <span className="entry-remove">
               <Button label={t('Remove')} icon={Trash2} iconOnly look="quiet" run={remove} />

@@ -8,6 +8,8 @@ export interface FieldsProps {
   readonly at: string;
   /** Where a `project` field looks for projects. */
   readonly accounts?: readonly string[];
+  /** The commands came from someone else and are not accepted yet, so none can be tried. */
+  readonly isUntrusted?: boolean;
   /** Takes a function, so that an answer that comes late builds on what was typed meanwhile. */
   update(next: (draft: Draft) => Draft): void;
 }

@@ -1,4 +1,4 @@
-import { Drama, Link2, Pause, Play, Square, Trash2 } from 'lucide-react';
+import { Drama, FileDown, Link2, Pause, Play, Square, Trash2 } from 'lucide-react';
 import type { LoopKind, LoopView } from '../../core/api/loops.ts';
 import type { RunSummary } from '../../core/api/runs.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -6,6 +6,7 @@ import type { Command, Commands } from '../app/commands.ts';
 import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { confirm, showDialog } from '../components/dialogs.tsx';
+import { exportLoop } from '../kinds/custom/export.ts';
 import { RunOne } from './run-one.tsx';
 
 export async function startRun(request: { loop: string; rehearse?: boolean; url?: string }): Promise<void> {
@@ -39,6 +40,7 @@ export function moreCommands(loop: LoopView, kind: LoopKind | undefined): Comman
     loop.paused
       ? { label: t('Resume'), icon: Play, keys: 'p', run: () => api('resume', { loop: id }) }
       : { label: t('Pause'), icon: Pause, keys: 'p', run: () => api('pause', { loop: id }) },
+    loop.kind === 'custom' && { label: t('Export…'), icon: FileDown, run: () => exportLoop(id) },
     { label: t('Remove…'), icon: Trash2, run: remove },
   ];
 }

@@ -19,6 +19,7 @@ import { ownResultsView } from '../kinds/views.tsx';
 import { loopState } from '../words/states.ts';
 import { Instructions } from './instructions.tsx';
 import { moreCommands, runCommand, stopCommand } from './loop-commands.tsx';
+import { kindWith } from './loop-draft.ts';
 import { showLoopEditor } from './loop-editor.tsx';
 import { LoopOverview } from './loop-overview.tsx';
 import { PromoteDialog } from './promote.tsx';
@@ -26,7 +27,8 @@ import { PromoteDialog } from './promote.tsx';
 const useProgress = liveQuery((id: string) => api('loop.progress', { id }), { topics: ['runs', 'review'] });
 
 export function LoopDetail({ loop, allPaused }: { loop: LoopView; allPaused: boolean }): ReactNode {
-  const kind = useLoopKinds().data?.find((other) => other.kind === loop.kind);
+  const general = useLoopKinds().data?.find((other) => other.kind === loop.kind);
+  const kind = general && kindWith(general, loop.settings);
   const run = runCommand(loop);
   const edit = kind && { label: t('Edit'), icon: Pencil, keys: 'e', run: () => showLoopEditor(kind, loop) };
   const promote = {

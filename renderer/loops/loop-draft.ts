@@ -2,9 +2,11 @@ import { z } from 'zod';
 import type { AgentName } from '../../core/agents.ts';
 import type { AccountView } from '../../core/api/accounts.ts';
 import type { LoopKind, LoopView } from '../../core/api/loops.ts';
+import type { Settings } from '../../core/basics.ts';
 import type { Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
+import { reachOf } from '../../core/loops/custom/reach.ts';
 import { fail } from '../../core/problem.ts';
 import { cronOf, rhythmOf, type Rhythm } from '../../core/schedule-words.ts';
 import { api } from '../bridge/api.ts';
@@ -24,11 +26,28 @@ export interface LoopDraft {
   readonly dailyItems: string;
   readonly dailyTokens: string;
   readonly settings: Draft;
+  /** For a new loop whose whole task they are. */
+  readonly instructions?: string;
 }
 
 export interface LoopDraftProps {
   readonly draft: LoopDraft;
   change(part: Partial<LoopDraft>): void;
+}
+
+/** The kind as it is for one loop. A custom loop's settings decide what it needs and what it may do. */
+export function kindWith(kind: LoopKind, settings: Settings): LoopKind {
+  if (kind.kind !== 'custom') return kind;
+  const { needs, mode, effects } = reachOf(settings);
+  return { ...kind, needs: [...needs], mode, effects: [...effects] };
+}
+
+/** The same for a form that may be half filled in, so it reads nothing that can be mistyped. */
+export function kindAsTyped(kind: LoopKind, draft: Draft): LoopKind {
+  const choices = kind.fields
+    .filter((field) => !['number', 'variables'].includes(field.kind))
+    .map((field) => ({ ...field, required: false, fields: [] }));
+  return kindWith(kind, settingsOf(choices, draft));
 }
 
 export function draftOfLoop(kind: LoopKind, loop: Partial<LoopConfig>): LoopDraft {
@@ -52,7 +71,7 @@ export function startingPoint(kind: LoopKind, accounts: readonly AccountView[]):
   const suited = kind.needs.flatMap(
     (need) => accounts.find(({ capabilities }) => capabilities.includes(need))?.id ?? [],
   );
-  const lists = kind.fields.filter((field) => field.kind === 'list');
+  const lists = kind.fields.filter((field) => field.kind === 'list' && !field.when);
   return { use: [...new Set(suited)], settings: Object.fromEntries(lists.map(({ key }) => [key, [{}]])) };
 }
 
@@ -64,7 +83,7 @@ function configOf(kind: LoopKind, draft: LoopDraft): Omit<LoopConfig, 'id' | 'wr
   return {
     kind: kind.kind,
     name: draft.name.trim() || undefined,
-    use: draft.use,
+    use: kind.needs.length + kind.accepts.length > 0 ? draft.use : [],
     notify: draft.notify,
     schedule: cronOf(rhythm),
     tz: draft.tz || undefined,
@@ -85,7 +104,9 @@ export async function newLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopCon
 }
 
 export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopView> {
-  return api('loop.add', await newLoop(kind, draft));
+  const { instructions } = draft;
+  if (instructions?.trim() === '') fail('invalid', t('Fill this in.'), { path: 'instructions' });
+  return api('loop.add', { ...(await newLoop(kind, draft)), instructions });
 }
 
 /** The command line may leave a project unnamed. In the window a blank one is an oversight. */

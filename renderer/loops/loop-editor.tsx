@@ -1,7 +1,8 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { LoopKind, LoopView } from '../../core/api/loops.ts';
+import type { LoopKind, LoopTemplate, LoopView } from '../../core/api/loops.ts';
 import type { Capability } from '../../core/capabilities/names.ts';
+import { applying, type Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { go } from '../app/navigation.ts';
@@ -17,11 +18,20 @@ import { Form, Group } from '../forms/form.tsx';
 import { TextInput } from '../forms/inputs.tsx';
 import { AgentFields, readyAgent } from './agent-fields.tsx';
 import { offerKeepRunning } from './keep-running.tsx';
-import { addLoop, draftOfLoop, newLoop, saveLoop, startingPoint, type LoopDraft } from './loop-draft.ts';
+import {
+  addLoop,
+  draftOfLoop,
+  kindAsTyped,
+  kindWith,
+  newLoop,
+  saveLoop,
+  startingPoint,
+  type LoopDraft,
+} from './loop-draft.ts';
 import { SchedulePicker } from './schedule-picker.tsx';
 
-export function showLoopEditor(kind: LoopKind, loop?: LoopView): void {
-  showDialog(<LoopEditor kind={kind} loop={loop} />);
+export function showLoopEditor(kind: LoopKind, loop?: LoopView, template?: LoopTemplate): void {
+  showDialog(<LoopEditor general={kind} loop={loop} template={template} />);
 }
 
 /** A new loop that is already filled in, and the way to add it. */
@@ -31,27 +41,42 @@ interface Proposed {
 }
 
 export function showProposedLoop(kind: LoopKind, proposed: Proposed): void {
-  showDialog(<LoopEditor kind={kind} proposed={proposed} />);
+  showDialog(<LoopEditor general={kind} proposed={proposed} />);
 }
 
-function LoopEditor({
-  kind,
-  loop,
-  proposed,
-}: {
-  kind: LoopKind;
-  loop?: LoopView;
-  proposed?: Proposed;
-}): ReactNode {
+interface Props {
+  readonly general: LoopKind;
+  readonly loop?: LoopView;
+  readonly proposed?: Proposed;
+  readonly template?: LoopTemplate;
+}
+
+function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
   const accounts = useAccounts().data ?? [];
   const agents = useAgents().data;
-  const [first] = useState(() =>
-    draftOfLoop(
-      kind,
-      loop ?? proposed?.loop ?? { ...startingPoint(kind, accounts), agent: readyAgent(agents, kind.mode) },
+  const [first] = useState((): LoopDraft => {
+    const given = loop ?? proposed?.loop;
+    if (given) return draftOfLoop(general, given);
+    const fresh = kindWith(general, template?.settings ?? {});
+    const entry = {
+      ...startingPoint(fresh, accounts),
+      ...(template && { name: t(template.name), schedule: template.schedule, settings: template.settings }),
+      agent: readyAgent(agents, fresh.mode),
+    };
+    const instructions = general.kind === 'custom' ? (template?.instructions ?? '') : undefined;
+    return { ...draftOfLoop(general, entry), instructions };
+  });
+  const [draft, setDraft] = useState(first);
+  const kind = kindAsTyped(general, draft.settings);
+  const shown = applying(kind.fields, draft.settings.texts);
+  // The choices that decide which accounts are needed come before the accounts.
+  const leading = shown.slice(
+    0,
+    Math.max(
+      0,
+      kind.fields.findIndex(({ when }) => when),
     ),
   );
-  const [draft, setDraft] = useState(first);
   const saving = useTask();
   const close = useClose();
   const usable = [...kind.needs, ...kind.accepts];
@@ -64,6 +89,21 @@ function LoopEditor({
     close();
     go({ screen: 'loops', id: saved.id });
     if (!loop && saved.writes === 'act') offerKeepRunning();
+  }
+
+  function settingsInput(fields: readonly Field[], children?: ReactNode): ReactNode {
+    return (
+      <Fields
+        fields={fields}
+        draft={draft.settings}
+        at="settings"
+        accounts={draft.use}
+        isUntrusted={loop?.awaitsAcceptance}
+        update={(next) => setDraft((now) => ({ ...now, settings: next(now.settings) }))}
+      >
+        {children}
+      </Fields>
+    );
   }
 
   function accountsInput(
@@ -131,14 +171,21 @@ function LoopEditor({
           onChange={(name) => change({ name })}
           autoFocus
         />
+        {settingsInput(leading)}
         {usable.length > 0 && accountsInput('use', t('Works with'), usable)}
-        <Fields
-          fields={kind.fields}
-          draft={draft.settings}
-          at="settings"
-          accounts={draft.use}
-          update={(next) => setDraft((now) => ({ ...now, settings: next(now.settings) }))}
-        />
+        {settingsInput(
+          shown.slice(leading.length),
+          draft.instructions !== undefined && (
+            <TextInput
+              label={t('Instructions')}
+              help={t('What to do with each item. They cannot widen what the loop is permitted to do.')}
+              path="instructions"
+              value={draft.instructions}
+              onChange={(instructions) => change({ instructions })}
+              isLong
+            />
+          ),
+        )}
         <Group title={t('Schedule')}>
           <SchedulePicker draft={draft} change={change} />
         </Group>

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { LoopKind } from '../../core/api/loops.ts';
+import type { LoopKind, LoopTemplate } from '../../core/api/loops.ts';
 import { CAPABILITIES } from '../../core/capabilities/names.ts';
 import { t } from '../../core/i18n/index.ts';
 import { go } from '../app/navigation.ts';
@@ -11,6 +11,7 @@ import { Chip } from '../components/layout.tsx';
 import { Logo } from '../components/logo.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { useAccounts, useLoopKinds } from '../data/queries.ts';
+import { showImport } from '../kinds/custom/import.tsx';
 import { showLoopEditor } from './loop-editor.tsx';
 
 export function showLoopGallery(): void {
@@ -31,9 +32,9 @@ export function LoopGallery(): ReactNode {
   const connected = new Set(useAccounts().data?.flatMap(({ capabilities }) => capabilities));
   const close = useClose();
 
-  function choose(kind: LoopKind): void {
+  function choose(kind: LoopKind, template?: LoopTemplate): void {
     close();
-    showLoopEditor(kind);
+    showLoopEditor(kind, undefined, template);
   }
 
   async function trySample(): Promise<void> {
@@ -62,6 +63,28 @@ export function LoopGallery(): ReactNode {
           ))}
         </GalleryCard>
       ))}
+      {kinds.data?.flatMap((kind) =>
+        kind.templates.map((template) => (
+          <GalleryCard
+            key={template.id}
+            logo={<Logo name={template.id} isLoop />}
+            name={t(template.name)}
+            summary={t(template.summary)}
+            run={() => choose(kind, template)}
+          >
+            <Chip>{t('Template')}</Chip>
+          </GalleryCard>
+        )),
+      )}
+      <GalleryCard
+        logo={<Logo name="import" />}
+        name={t('Import a loop')}
+        summary={t('From a file that someone exported. It runs only once you have accepted what it does.')}
+        run={() => {
+          close();
+          showImport();
+        }}
+      />
       <SampleCard run={trySample} />
     </div>
   );

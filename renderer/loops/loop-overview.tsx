@@ -1,8 +1,9 @@
-import { Ban, Check, Hand, Play, ShieldCheck } from 'lucide-react';
+import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AGENTS } from '../../core/agents.ts';
-import type { LoopKind, LoopView, Permissions } from '../../core/api/loops.ts';
+import type { LoopKind, LoopView } from '../../core/api/loops.ts';
 import { plural, t } from '../../core/i18n/index.ts';
+import { Source, SOURCES } from '../../core/loops/custom/sources.ts';
 import type { Command } from '../app/commands.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
@@ -11,11 +12,13 @@ import { Facts, Scroller, Section } from '../components/layout.tsx';
 import { Notice, ProblemNotice } from '../components/notice.tsx';
 import { RowContent, RowLink } from '../components/row.tsx';
 import { draftOf } from '../forms/draft.ts';
+import { showTerms } from '../kinds/custom/terms.tsx';
 import { CurrentRun } from '../today/running.tsx';
 import { compact, dotted, listed, moment } from '../words/format.ts';
 import { lastFailure, runResult, runState, WRITES } from '../words/states.ts';
 import { RemedyButton } from '../work/remedy-button.tsx';
 import { RunStrip } from '../work/run-strip.tsx';
+import { PermissionsCard } from './permissions-card.tsx';
 
 interface Props {
   readonly loop: LoopView;
@@ -31,6 +34,7 @@ export function LoopOverview({ loop, kind, promote }: Props): ReactNode {
         {problem && (
           <ProblemNotice problem={problem}>
             <RemedyButton problem={problem} />
+            {loop.awaitsAcceptance && <Button label={t('Read and accept…')} run={() => showTerms(loop)} />}
           </ProblemNotice>
         )}
         {loop.paused && (
@@ -42,7 +46,7 @@ export function LoopOverview({ loop, kind, promote }: Props): ReactNode {
             <Button label={t('Resume')} icon={Play} run={() => api('resume', { loop: loop.id })} />
           </Notice>
         )}
-        {loop.writes === 'rehearse' && (
+        {loop.writes === 'rehearse' && !loop.awaitsAcceptance && (
           <Notice
             tone="idle"
             text={t('This loop is rehearsing.')}
@@ -96,6 +100,10 @@ function factsOf(loop: LoopView, kind: LoopKind | undefined): [string, ReactNode
   return [
     [t('Next run'), !loop.paused && loop.nextAt && moment(loop.nextAt)],
     [t('Time zone'), loop.tz],
+    [
+      t('Source'),
+      loop.kind === 'custom' && t(SOURCES[Source.catch('clock').parse(loop.settings.source)].label),
+    ],
     [t('Works with'), listed(loop.use)],
     ...entries,
     [t('How it writes'), t(WRITES[loop.writes].label)],
@@ -103,32 +111,4 @@ function factsOf(loop: LoopView, kind: LoopKind | undefined): [string, ReactNode
     [t('Daily limit'), caps],
     [t('Notify via'), listed(loop.notify) || t('This app only')],
   ];
-}
-
-export function PermissionsCard({ can, asksFirst, cannot, protections }: Permissions): ReactNode {
-  const groups = [
-    { title: t('Can'), icon: <Check data-tone="good" />, sentences: can },
-    { title: t('Asks you first'), icon: <Hand data-tone="attention" />, sentences: asksFirst },
-    { title: t('Cannot'), icon: <Ban data-tone="skipped" />, sentences: cannot },
-    { title: t('Enforced by'), icon: <ShieldCheck data-tone="good" />, sentences: protections },
-  ];
-  return (
-    <div className="panel">
-      {groups
-        .filter(({ sentences }) => sentences.length > 0)
-        .map(({ title, icon, sentences }) => (
-          <div key={title} className="permission">
-            <span className="muted">{title}</span>
-            <ul className="findings selectable" aria-label={title}>
-              {sentences.map((sentence) => (
-                <li key={sentence}>
-                  {icon}
-                  {sentence}
-                </li>
-              ))}
-            </ul>
-          </div>
-        ))}
-    </div>
-  );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Finding } from '../../core/api/status.ts';
-import { MINUTE } from '../../core/basics.ts';
 import { sentences, t } from '../../core/i18n/index.ts';
 import { api, isDesktop, openLink } from '../bridge/api.ts';
+import { saveFile } from '../bridge/save-file.ts';
 import { Button } from '../components/button.tsx';
 import { Glyph } from '../components/glyph.tsx';
 import { Section } from '../components/layout.tsx';
@@ -99,10 +99,5 @@ function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
 }
 
 async function exportDiagnostics(): Promise<void> {
-  const { fileName, text } = await api('diagnostics', {});
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
-  link.download = fileName;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), MINUTE);
+  saveFile(await api('diagnostics', {}));
 }

@@ -10,7 +10,7 @@ import { StateLabel } from '../components/glyph.tsx';
 import { ProblemNotice, QueryProblem } from '../components/notice.tsx';
 import { useRun } from '../data/queries.ts';
 import { stopCommand } from '../loops/loop-commands.tsx';
-import { PermissionsCard } from '../loops/loop-overview.tsx';
+import { PermissionsCard } from '../loops/permissions-card.tsx';
 import { runState } from '../words/states.ts';
 import { ItemResult } from '../work/item.tsx';
 import { BackButton, StepFrame } from './step-frame.tsx';

@@ -1,6 +1,7 @@
 import type { LoopManifest } from '../../core/manifests.ts';
 import { bot } from './bot/manifest.ts';
 import { ciDoctor } from './ci-doctor/manifest.ts';
+import { custom } from './custom/manifest.ts';
 import { dailyDigest } from './daily-digest/manifest.ts';
 import { inbox } from './inbox/manifest.ts';
 import { issues } from './issues/manifest.ts';
@@ -24,4 +25,5 @@ export const LOOP_KINDS: readonly LoopManifest[] = [
   staleWork,
   releaseNotes,
   bot,
+  custom,
 ];

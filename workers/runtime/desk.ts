@@ -27,7 +27,7 @@ export function createDesk(turn: Turn, item: string): Desk {
       if (isPublic && (isPrivate || images.length > 0))
         fail('refused', t('Nothing private may go to an agent that searches the web.'));
       const { askAgent } = await import('../agents/index.ts');
-      const setup = await job.host('agent.setup', { name: agent });
+      const setup = await job.host('agent.setup', { name: agent, mode: task.access.mode });
       // The loop's model belongs to its own CLI, so a fallback or a reviewer on the other keeps its default.
       const model = (agent === loop.agent && loop.model) || setup.model;
       const given = [

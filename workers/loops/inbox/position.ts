@@ -33,8 +33,11 @@ export function keyOf(account: string, message: string): string {
   return `${account}/${shortHash(message)}`;
 }
 
-/** The unread mail that still needs work, up to the cap. */
-export async function readOn(box: Box): Promise<Unread> {
+/** The unread mail that still needs work, up to the cap. What is not wanted is passed over for good. */
+export async function readOn(
+  box: Box,
+  isWanted: (message: MailHeader) => boolean = () => true,
+): Promise<Unread> {
   const { turn, account, mailbox, settings } = box;
   const note = `position/${account}`;
   const now = Date.now();
@@ -54,7 +57,7 @@ export async function readOn(box: Box): Promise<Unread> {
     const twins = all.has(id) ? [] : finished.filter((one) => one.mark === mark && all.has(one.id));
     const former = await firstGone(box, twins);
     if (former) all.delete(former.id);
-    const isItem = !former && !isExcluded(box, message);
+    const isItem = !former && !isExcluded(box, message) && isWanted(message);
     all.set(id, { id, at: Date.parse(receivedAt), mark, isItem });
     if (isItem) toDo.push(message);
   }

@@ -84,7 +84,7 @@ const INHERITED = /^(?:USER|LOGNAME|LANG|LC_\w+|TZ)$/;
 export async function confine(
   context: ProcessContext,
   place: Place,
-  { settings, registries, readable = [] }: WorkspaceRequest,
+  { settings, registries, readable = [] }: Pick<WorkspaceRequest, 'settings' | 'registries' | 'readable'>,
   toolchain: Toolchain,
 ): Promise<Confinement> {
   const owners = (names: RegExp) => Object.entries(context.environment).filter(([name]) => names.test(name));
