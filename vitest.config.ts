@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { LEFT_OUT } from './scripts/linux-only.ts';
 
-const FOLDERS = '{core,connectors,workers,main,renderer,cli,scripts,e2e}';
+const FOLDERS = '{core,connectors,workers,main,renderer,cli,scripts,examples,e2e}';
 
 // `*.real.test.ts` starts real programs (agent CLIs, sandboxes, servers), so it is slow and runs apart.
 export default defineConfig({
