@@ -1,5 +1,7 @@
 import { instant } from '../core/basics.ts';
 import { ledgerViews } from '../core/ledger-views.ts';
+import { matchesSender } from '../core/loops/inbox-senders.ts';
+import { mailOf } from '../core/loops/inbox.ts';
 import { describeProblem, ProblemError } from '../core/problem.ts';
 import { serve, type Handlers } from '../core/protocol/rpc.ts';
 import type { HostCalls } from '../core/protocol/worker.ts';
@@ -7,7 +9,9 @@ import { redact } from '../core/text/secrets.ts';
 import { connectorOf } from './accounts/registry.ts';
 import type { Context } from './context.ts';
 import { itemOf } from './effects/cards.ts';
+import type { ItemRow } from './ledger/items.ts';
 import type { Run } from './ledger/runs.ts';
+import { excludedSenders } from './loops/excluded-senders.ts';
 import { titleOf } from './loops/kinds.ts';
 import { itemLine, troubleOf } from './runs/digest.ts';
 import { runNamed } from './runs/record.ts';
@@ -56,17 +60,20 @@ function views(context: Context): Handlers<typeof ledgerViews> {
     list_runs: (query) => ledger.runs.list(query).map(runLine),
     show_run({ id }) {
       const run = runNamed(context, id);
-      const items = itemResults(ledger, id);
+      const excluded = excludedSenders(context);
+      const items = itemResults(ledger, id).filter((item) => !isFrom(excluded, item));
       return {
         ...runLine(run),
         items: items.slice(0, MOST_ROWS).map((item) => ({ outcome: item.outcome, ...itemLine(item) })),
         trouble: troubleOf(run, items).map(describeProblem),
       };
     },
-    list_review: () =>
-      ledger.cards
+    list_review() {
+      const excluded = excludedSenders(context);
+      return ledger.cards
         .all()
         .slice(-MOST_ROWS)
+        .filter((card) => !isFrom(excluded, itemOf(context, card)))
         .map((card) => {
           const { kind, loop, run, createdAt, title, reason } = card;
           const item = itemOf(context, card);
@@ -78,8 +85,15 @@ function views(context: Context): Handlers<typeof ledgerViews> {
             about: item?.reference,
             ...(!item?.confidential && { title, reason }),
           };
-        }),
+        });
+    },
   };
+}
+
+/** A sender may have been excluded after their mail was sorted. */
+function isFrom(senders: readonly string[], item: ItemRow | undefined): boolean {
+  const mail = item && mailOf(item);
+  return mail !== undefined && matchesSender(senders, mail.from.address);
 }
 
 function runLine({ id, loop, status, reason, createdAt, endedAt, outcomes }: Run): object {

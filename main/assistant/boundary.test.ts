@@ -68,6 +68,39 @@ test('the assistant’s worker has no account, and main serves it nothing that a
   for (const name of others) await expect(worker.host(name, {})).rejects.toThrow('There is no method');
 });
 
+test('mail from a sender who has been excluded since is left out', async () => {
+  const { app, calls } = await assistantDesk();
+  const settings = { host: 'mail.example', address: 'owner@mail.example' };
+  await app.api('account.add', { id: 'mail', type: 'imap', settings, secret: 'a made-up password' });
+  const loop = { id: 'inbox', kind: 'inbox', use: ['mail'], schedule: '0 9 * * *' };
+  await app.api('loop.add', loop);
+  app.world.issues = ['law.example', 'shop.example'].map((domain, index) =>
+    issue(index, { reference: `a@${domain}`, title: `From ${domain}` }),
+  );
+  app.world.work = ({ key, reference }) => ({
+    outcome: 'labelled',
+    summary: 'Sorted.',
+    attention: 'Look.',
+    detail: {
+      kind: 'inbox',
+      account: 'mail',
+      message: key,
+      from: { name: '', address: reference },
+      receivedAt: '',
+      category: 'urgent',
+      decidedBy: 'model',
+    },
+  });
+  const { id } = await app.run('inbox');
+  await app.api('loop.update', { ...loop, settings: { exclude: ['law.example'] } });
+  const { results } = await calls('My mail?', ['show_run', { id }], ['list_review', {}]);
+  expect(results).toEqual([
+    expect.stringContaining('From shop.example'),
+    expect.stringContaining('From shop.example'),
+  ]);
+  expect(results.join()).not.toContain('law.example');
+});
+
 test('an answer links only to runs that a tool returned', async () => {
   const { app, agent, ask } = await assistantDesk();
   const unseen = await app.run();

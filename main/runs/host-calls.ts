@@ -1,7 +1,6 @@
 import { PartHealth, type Grant } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
-import { InboxSettings } from '../../core/loops/inbox-settings.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
@@ -18,6 +17,7 @@ import type { Card } from '../ledger/cards.ts';
 import { kindNamed, manifestOf, readAccounts } from '../loops/kinds.ts';
 import { setWake } from '../scheduler/wakes.ts';
 import { scrub } from '../vault/scrub.ts';
+import { excludedSenders } from '../loops/excluded-senders.ts';
 import { beginItem } from './begin-item.ts';
 import { finishItem } from './finish-item.ts';
 import { isHandled, standingOf } from './pending.ts';
@@ -49,11 +49,7 @@ export function loopOwnCalls(context: Context, loop: LoopConfig): Partial<Handle
     'memory.get': ({ name }) => ledger.memory.get(loop.id, name),
     'memory.set': ({ name, value }) => ledger.memory.put({ loop: loop.id, name, value }),
     'wake.set': ({ at }) => setWake(context, loop.id, at),
-    'mail.excluded': () =>
-      context.loops
-        .all()
-        .filter(({ kind }) => kind === 'inbox')
-        .flatMap(({ settings }) => InboxSettings.parse(settings).exclude),
+    'mail.excluded': () => excludedSenders(context),
     'attention.list': () =>
       attended()
         .flatMap((card) => itemOf(context, card) ?? [])
