@@ -19,12 +19,17 @@ interface Props extends ResultsProps {
 export function LatestResults({ loop, title, empty }: Props): ReactNode {
   const query = useResults(loop.id);
   if (query.data?.length === 0) return <Empty {...empty} />;
+  // A rehearsed result that a later run sent is in both runs.
+  const items = query.data?.filter(
+    (item, index, all) =>
+      all.findIndex(({ key, revision }) => key === item.key && revision === item.revision) === index,
+  );
   return (
     <Scroller label={t('Results')}>
       <QueryProblem query={query} />
       <Section title={title}>
         <div className="panel">
-          {query.data?.map((item, index) => (
+          {items?.map((item, index) => (
             <ItemResult key={`${item.run}/${item.key}`} item={item} startsOpen={index === 0} />
           ))}
         </div>
