@@ -57,6 +57,13 @@ export const OpenedChange = Sighting.extend({
 });
 export type OpenedChange = z.infer<typeof OpenedChange>;
 
+/** A change has an item for each, since new work on an item withdraws its card and its held writes. */
+export type Strand = 'comments' | 'internal' | 'rounds' | 'trouble';
+
+export function strandKey({ account, project, branch }: OpenedChange, strand: Strand): string {
+  return `${account}/${project}!${branch}/${strand}`;
+}
+
 /** What a change waits for the owner to allow. */
 export const Offer = z.enum(['repair', 'rounds']);
 export type Offer = z.infer<typeof Offer>;

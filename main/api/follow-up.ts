@@ -3,6 +3,7 @@ import { offersOn } from '../../core/loops/follow-up.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { Context } from '../context.ts';
 import { allow, issuesLoopNamed } from '../follow-up/allow.ts';
+import { roundsOf } from '../follow-up/record.ts';
 import { look } from '../follow-up/watch.ts';
 
 export function followUpHandlers(context: Context): Handlers<typeof followUpCalls> {
@@ -17,7 +18,9 @@ export function followUpHandlers(context: Context): Handlers<typeof followUpCall
         merged,
         closed,
         mergeRate: merged + closed > 0 ? merged / (merged + closed) : null,
-        changes: openedChanges.list(id, limit).map((change) => ({ ...change, offers: offersOn(change) })),
+        changes: openedChanges
+          .list(id, limit)
+          .map((change) => ({ ...change, rounds: roundsOf(context, change), offers: offersOn(change) })),
       };
     },
     'change.check': async ({ loop }) => ({ run: await look(context, issuesLoopNamed(context, loop), true) }),

@@ -6,6 +6,7 @@ import {
   offersOn,
   ROUNDS,
   Sighting,
+  strandKey,
   type followUpHostCalls,
   type OpenedChange,
 } from '../../core/loops/follow-up.ts';
@@ -73,11 +74,7 @@ export function followUpCalls(context: Context, loop: string): Handlers<typeof f
   const { ledger, clock, vault } = context;
   return {
     'followUp.changes': () => ledger.openedChanges.followed(loop, instant(clock.now() - MAY_REOPEN_FOR)),
-    'followUp.handled': ({ key }) =>
-      ledger.handled
-        .history(loop, key)
-        .filter(({ outcome }) => isHandled(outcome))
-        .map(({ revision }) => revision),
+    'followUp.handled': ({ key }) => handledRevisions(context, loop, key),
     'followUp.note'({ id, sighting, lesson }) {
       const before = ledger.openedChanges.get(id);
       if (before?.loop !== loop) fail('refused', t('This loop did not open that merge request.'));
@@ -107,4 +104,18 @@ export function followUpCalls(context: Context, loop: string): Handlers<typeof f
       });
     },
   };
+}
+
+/** As of now. The count that is stored with a change is as of the last look at it. */
+export function roundsOf(context: Context, change: OpenedChange): number {
+  const strands = ['comments', 'internal'] as const;
+  return strands.flatMap((strand) => handledRevisions(context, change.loop, strandKey(change, strand)))
+    .length;
+}
+
+function handledRevisions({ ledger }: Context, loop: string, key: string): string[] {
+  return ledger.handled
+    .history(loop, key)
+    .filter(({ outcome }) => isHandled(outcome))
+    .map(({ revision }) => revision);
 }

@@ -81,17 +81,20 @@ function ChangeRow({ change }: { change: ChangeList['changes'][number] }): React
     <li className="opened-change">
       <div className="grow selectable">
         <p>{title}</p>
-        <p className="muted small">
-          <Link url={url}>{reference}</Link>
-          {' · '}
-          {dotted(
-            t('for {{origin}}', { origin }),
-            rounds > 0 && plural(rounds, '{{count}} round of comments', '{{count}} rounds of comments'),
-            moment(change.endedAt ?? change.openedAt),
-          )}
-        </p>
+        <div className="cluster muted small">
+          <p>
+            <Link url={url}>{reference}</Link>
+          </p>
+          <p>
+            {dotted(
+              t('for {{origin}}', { origin }),
+              rounds > 0 && plural(rounds, '{{count}} round of comments', '{{count}} rounds of comments'),
+              moment(change.endedAt ?? change.openedAt),
+            )}
+          </p>
+        </div>
         {news && (
-          <div className="cluster">
+          <div className="cluster news">
             <span>{news}</span>
             {offers.map((offer) => (
               <Button key={offer} label={t(OFFER_LABELS[offer])} run={() => allow(change, offer)} />

@@ -1,5 +1,11 @@
 import type { ChangeRequest, Thread } from '../../../../core/capabilities/changes.ts';
-import { isSameTrouble, type OpenedChange, type Trouble } from '../../../../core/loops/follow-up.ts';
+import {
+  isSameTrouble,
+  strandKey,
+  type OpenedChange,
+  type Strand,
+  type Trouble,
+} from '../../../../core/loops/follow-up.ts';
 import { isInternal, roundRevision, waitingThreads, type WaitingThread } from './threads.ts';
 
 /** Each thread is one write, and an item may propose only so many. The rest are the next round's. */
@@ -27,16 +33,8 @@ export type Chore = Task & {
   readonly request: ChangeRequest;
 };
 
-/** A change has an item for each, since new work on an item withdraws its card and its held writes. */
-export const STRANDS = ['comments', 'internal', 'rounds', 'trouble'] as const;
-type Strand = (typeof STRANDS)[number];
-
 /** The revisions of each strand that have been handled. */
 export type History = Readonly<Record<Strand, readonly string[]>>;
-
-export function keyOf({ account, project, branch }: OpenedChange, strand: Strand): string {
-  return `${account}/${project}!${branch}/${strand}`;
-}
 
 export function roundsIn(history: History): string[] {
   return [...history.comments, ...history.internal];
@@ -50,7 +48,7 @@ export function choresOf(
 ): Chore[] {
   const chore = (strand: Strand, revision: string, task: Task): Chore => ({
     ...task,
-    key: keyOf(change, strand),
+    key: strandKey(change, strand),
     revision,
     isHandled: history[strand].includes(revision),
     change,

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { MINUTE } from '../../../../core/basics.ts';
 import type { Changes } from '../../../../core/capabilities/changes.ts';
 import { t } from '../../../../core/i18n/index.ts';
-import { Sighting, type OpenedChange, type Trouble } from '../../../../core/loops/follow-up.ts';
+import { Sighting, strandKey, type OpenedChange, type Trouble } from '../../../../core/loops/follow-up.ts';
 import { fail, isTransient, toProblem, type Problem } from '../../../../core/problem.ts';
 import { accountsWith } from '../../../runtime/accounts.ts';
 import { asJson } from '../../../runtime/desk.ts';
 import type { Turn } from '../../../runtime/loop.ts';
 import { repositoryOf } from '../../../runtime/projects.ts';
 import type { IssuesSettings } from '../manifest.ts';
-import { choresOf, keyOf, roundsIn, type Chore, type History } from './chores.ts';
+import { choresOf, roundsIn, type Chore, type History } from './chores.ts';
 import { lessonOf } from './lesson.ts';
 import { trustedOnly, writeAccess } from './threads.ts';
 
@@ -147,7 +147,7 @@ function troubleOf(
 }
 
 async function historyOf({ job }: Turn, change: OpenedChange): Promise<History> {
-  const of = (strand: keyof History) => job.host('followUp.handled', { key: keyOf(change, strand) });
+  const of = (strand: keyof History) => job.host('followUp.handled', { key: strandKey(change, strand) });
   return {
     comments: await of('comments'),
     internal: await of('internal'),

@@ -16,13 +16,13 @@ const BLANK = {
 };
 
 /**
- * An `issues` loop that has opened one merge request. The engine, git, the sandbox and the checks are real;
+ * An `issues` loop. Its engine, git, the sandbox and the checks are real;
  * GitLab and the agents are stand-ins. The test file has to mock `workers/agents/index.ts`.
  */
-export async function withOpenChange(settings = {}, issue = {}) {
+export async function issuesLoop(settings = {}) {
   const projects = [{ project: 'team/app', test: RUN_TESTS }];
   const base = await loopOnGitLab('issues', { files: BUGGY, settings: { projects, ...settings } });
-  const { app, project } = base;
+  const { app } = base;
   const { environment } = scratchMachine().context;
   app.platform.environment = async () => environment;
   let looks = 0;
@@ -54,7 +54,13 @@ export async function withOpenChange(settings = {}, issue = {}) {
     write(task.access.confinement.worktree, files);
     return task.answer.parse({ ...BLANK, ...answer });
   });
+  return scene;
+}
 
+/** The same, once it has opened one merge request. */
+export async function withOpenChange(settings = {}, issue = {}) {
+  const scene = await issuesLoop(settings);
+  const { project } = scene;
   project.addMember('teammate', 'developer');
   project.addIssue({ title: 'Sums are wrong', ...issue });
   expect((await scene.run()).items).toMatchObject([{ outcome: 'fixed', holds: [] }]);
