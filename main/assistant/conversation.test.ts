@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
+import { notInstalled } from '../../core/agents.ts';
 import { ASSISTANT_FIGURES } from '../../core/api/assistant.ts';
 import { HOUR, instant, MINUTE } from '../../core/basics.ts';
-import { fail } from '../../core/problem.ts';
+import { fail, ProblemError } from '../../core/problem.ts';
 import { settle } from '../testing/engine.ts';
 import { assistantDesk } from './testing/desk.ts';
 
@@ -151,6 +152,14 @@ test.each([
   expect([state, problem.message]).toEqual(['failed', expect.stringContaining(reason)]);
   agent.script = () => 'Fine.';
   expect(await ask('Two?', { conversation })).toMatchObject({ state: 'answered' });
+});
+
+test('a missing agent keeps its advice, and a crash points to no timeline', async () => {
+  const { agent, ask } = await assistantDesk();
+  agent.script = () => Promise.reject(new ProblemError(notInstalled('claude')));
+  expect((await ask('One?')).problem.fix).toContain('npm install');
+  agent.script = () => fail('internal', 'It ended.', { fix: 'See the timeline.' });
+  expect((await ask('Two?')).problem.fix).toContain('Settings');
 });
 
 test('bad input is refused before anything is stored', async () => {

@@ -83,6 +83,6 @@ function messageOf({ now, history, cards, question }: AssistantTurn): string {
 
 /** For a crash or a refused request, the usual advice points to a run's timeline. A conversation has none. */
 function withoutTimeline(problem: Problem): Problem {
-  if (problem.kind !== 'internal' && problem.kind !== 'unsupported') return problem;
+  if (problem.command || (problem.kind !== 'internal' && problem.kind !== 'unsupported')) return problem;
   return { ...problem, fix: t('Check the agent and its model in Settings, or choose another agent.') };
 }
