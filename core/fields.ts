@@ -39,6 +39,8 @@ export const Field = z.object({
   capability: Capability.optional(),
   /** For a project: the setting beside it that names its account. */
   accountKey: z.string().optional(),
+  /** For a list: how many entries it may have, where that is few. */
+  most: z.number().optional(),
   /** It applies only if one of these fits: each names settings above it, with the values that they may have. */
   when: z.array(z.record(z.string(), z.array(z.string()))).optional(),
   get fields() {

@@ -55,8 +55,9 @@ test('a held write does not go out once its setting has been turned off', async 
   const entry = { id: 'own', kind: 'custom', use: ['code'], schedule: '0 9 * * *' };
   await app.api('loop.update', { ...entry, settings: { source: 'issues' } });
   const [{ id }] = await app.api('review.list', {});
-  await problemOf(app.api('review.approve', { id }));
+  await app.api('review.approve', { id });
   await app.pass(1000);
+  expect(JSON.stringify(await app.api('review.list', {}))).toContain('may not perform issue.comment');
   expect(app.world.writtenKinds()).toEqual([]);
 });
 

@@ -138,7 +138,7 @@ function ListInput({ field, draft, at, accounts, isUntrusted, update }: FieldPro
       })}
       {error && <span className="field-error">{error}</span>}
       {field.help && <span className="field-help">{t(field.help)}</span>}
-      <div>
+      <div hidden={entries.length >= (field.most ?? Infinity)}>
         <Button
           label={isProjects ? t('Add project') : t('Add')}
           icon={Plus}

@@ -50,6 +50,7 @@ export function refuseUnseen(file: LoopFile): void {
   if (path === undefined) return;
   fail('invalid', t('{{path}} holds a character that cannot be seen.', { path }), {
     fix: t('Ask whoever made the file to type that part again.'),
+    path,
   });
 }
 

@@ -107,6 +107,7 @@ export const CustomFields = z.strictObject({
     {
       kind: 'list',
       label: phrase('Project to work in'),
+      most: 1,
       fields: describeFields(CustomProject),
       when: [...from('command', 'tests'), { mode: ['full'] }],
     },

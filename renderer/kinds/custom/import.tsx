@@ -1,6 +1,7 @@
 import { FileUp } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { FileTrigger, Button as FileButton } from 'react-aria-components';
+import type { AgentMode } from '../../../core/agents.ts';
 import type { Capability } from '../../../core/capabilities/names.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { reachOf } from '../../../core/loops/custom/reach.ts';
@@ -23,7 +24,7 @@ interface Chosen {
   readonly fileName: string;
   readonly text: string;
   readonly needs: readonly Capability[];
-  readonly mode: ReturnType<typeof reachOf>['mode'];
+  readonly mode: AgentMode;
   readonly name: string;
   readonly use: string[];
 }

@@ -35,7 +35,7 @@ function TermsDialog({ loop, terms }: { loop: LoopView; terms: Terms }): ReactNo
         }
       >
         {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard has to scroll it */}
-        <div tabIndex={0}>
+        <div className="fields" tabIndex={0}>
           <p className="muted">{t('It cannot run, even as a rehearsal, until you accept all of this.')}</p>
           <Section title={t('Commands')}>
             {commands.length === 0 ? (
@@ -48,7 +48,7 @@ function TermsDialog({ loop, terms }: { loop: LoopView; terms: Terms }): ReactNo
             {hosts.length === 0 ? none : verbatim(hosts.join('\n'))}
           </Section>
           <Section title={t('Permissions')}>
-            <PermissionsCard {...permissions} />
+            <PermissionsCard {...permissions} cannot={[]} />
           </Section>
           <Section title={t('Settings')}>
             {settings.length === 0 ? none : <Facts rows={settings.map(({ name, value }) => [name, value])} />}

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { rig } from '../../runtime/testing/rig.ts';
 import {
   AUTHOR,
@@ -122,6 +124,18 @@ test('a command cannot read the home folder, and the owner’s check decides wha
   turn.loop.settings = { source: 'command', command: 'echo more; false | cat' };
   expect(await run()).toMatchObject({ items: [], problem: { message: 'The loop’s command failed.' } });
   expect(readdirSync(join(context.dataFolder, 'worktrees'))).toEqual([]);
+});
+
+test('a command reaches a host only once it is listed', async () => {
+  const server = createServer((_, response) => response.end('reached')).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  const host = `127.0.0.1:${server.address().port}`;
+  const command = `node -e "fetch('http://${host}').then((reply) => reply.text()).then(console.log, () => {})"`;
+  const { run, turn } = custom({ source: 'command', command }, () => SAID);
+  expect(await run()).toEqual({ items: [], problem: undefined });
+  turn.loop.settings.commandHosts = [host];
+  expect((await run()).items).toMatchObject([{ title: 'reached' }]);
 });
 
 test('with a project, the command and a full agent each get a checkout, and edits are discarded', async () => {
