@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import type { GoalSummary } from '../../core/api/goals.ts';
+import { t } from '../../core/i18n/index.ts';
+import { Glyph } from '../components/glyph.tsx';
+import { RowContent } from '../components/row.tsx';
+import { dotted } from '../words/format.ts';
+import { GOALS, isOver } from './words.ts';
+import './goals.css';
+
+export function GoalRow({ goal }: { goal: GoalSummary }): ReactNode {
+  const { title, status, progress, openGates, top } = goal;
+  // A question stays in sight while other todos go on.
+  const { tone, word } = GOALS[openGates > 0 && ['running', 'ready', 'waiting'].includes(status) ? 'asking' : status];
+  return (
+    <RowContent
+      lead={<Glyph tone={tone} />}
+      title={title}
+      note={dotted(t(word), !isOver(goal) && top?.title !== title && top?.title)}
+      asideNote={
+        <span className="goal-progress" role="img" aria-label={t('{{done}} of {{of}} verified', progress)}>
+          {progress.done}/{progress.of}
+          <span className="meter" data-tone="good">
+            <span className="meter-fill" style={{ width: `${(progress.done / progress.of) * 100}%` }} />
+          </span>
+        </span>
+      }
+    />
+  );
+}
