@@ -46,7 +46,8 @@ export const Evidence = z.object({
   /** Unified, with secrets masked. */
   diff: z.string(),
   diffIsCut: z.boolean(),
-  baseWasGreen: z.boolean(),
+  /** Absent where the checks were not run on the base, as in a goal's turn. */
+  baseWasGreen: z.boolean().optional(),
   checks: z.array(CheckResult),
   /** How the changed tests fare on the base, without the rest of the change. */
   withoutFix: z.enum(['tests-fail', 'tests-pass', 'no-new-tests', 'not-run']),

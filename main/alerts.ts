@@ -2,6 +2,7 @@ import { waitingSentence } from '../core/admission.ts';
 import type { Place } from '../core/api/app.ts';
 import { Alert } from '../core/api/status.ts';
 import { instant } from '../core/basics.ts';
+import { loopIdOf } from '../core/goals/goal.ts';
 import { t } from '../core/i18n/index.ts';
 import { describeProblem, isTransient, type Problem } from '../core/problem.ts';
 import type { Context } from './context.ts';
@@ -38,7 +39,7 @@ export function setAlerts(
     notifyOwner(context, {
       title: isTransient(problem) ? t('Loop X is waiting') : t('Loop X needs you'),
       body: isTransient(problem) ? waitingSentence(problem) : describeProblem(problem),
-      place: placeOf(problem, loop),
+      place: placeOf(context, problem, loop),
     });
   }
 }
@@ -69,9 +70,11 @@ function causeOf(problem: Problem, source: string): string {
   return `${kind}:${account ?? agent ?? source}`;
 }
 
-function placeOf(problem: Problem, loop: string | undefined): Place {
+function placeOf({ ledger }: Context, problem: Problem, loop: string | undefined): Place {
   if (isTransient(problem)) return { screen: 'today' };
   if (problem.account) return { screen: 'connectors', id: problem.account };
   if (problem.agent) return { screen: 'settings' };
+  const goal = ledger.goals.all().find(({ id }) => loopIdOf(id) === loop);
+  if (goal) return { screen: 'goals', id: goal.id };
   return loop ? { screen: 'loops', id: loop } : { screen: 'today' };
 }

@@ -4,10 +4,10 @@ import { Preferences } from '../preferences.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
 
-export const Screen = z.enum(['today', 'review', 'loops', 'activity', 'connectors', 'settings']);
+export const Screen = z.enum(['today', 'review', 'loops', 'goals', 'activity', 'connectors', 'settings']);
 export type Screen = z.infer<typeof Screen>;
 
-/** A screen, and the card, loop, run or account to select on it. */
+/** A screen, and the card, loop, goal, run or account to select on it. */
 export const Place = z.object({ screen: Screen, id: z.string().optional() });
 export type Place = z.infer<typeof Place>;
 

@@ -165,7 +165,7 @@ export const goalCalls = {
     z.object({ id: GoalId, settings: Settings, start: z.boolean().default(false) }),
     GoalView,
   ),
-  /** Changes the settings that are named. Where the goal works cannot change. */
+  /** Changes the settings that are named, and `null` restores a default. Where the goal works cannot change. */
   'goal.update': method(ById.extend({ settings: Settings }), GoalView),
   /** Takes the next turn without its rest, or joins the one under way. With `wait` it answers at its end. */
   'goal.turn': method(ById.extend({ wait: z.boolean().default(true) }), TurnResult),
@@ -174,6 +174,8 @@ export const goalCalls = {
     ById.extend({ before: z.number().optional(), limit: z.int().min(1).max(5000).default(200) }),
     z.array(GoalEntry),
   ),
+  /** Its PROGRESS.md. */
+  'goal.progress': method(ById, z.object({ path: z.string(), text: z.string() })),
   /** `choice` is an option's value or label, or for a question any words. A second answer is a `conflict`. */
   'goal.answer': method(
     OnGate.extend({

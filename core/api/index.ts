@@ -43,7 +43,7 @@ export const ApiEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('changed'), topics: z.array(Topic) }),
   z.object({ type: z.literal('timeline'), run: z.string() }),
   z.object({ type: z.literal('navigate'), place: Place }),
-  z.object({ type: z.literal('menu'), command: z.enum(['palette', 'new', 'find']) }),
+  z.object({ type: z.literal('menu'), command: z.enum(['palette', 'new', 'new-goal', 'find']) }),
 ]);
 export type ApiEvent = z.infer<typeof ApiEvent>;
 

@@ -33,8 +33,9 @@ test('every screen has a key, and Escape goes back', async () => {
   for (const [key, screen] of Object.entries({
     2: 'Review',
     3: 'Loops',
-    4: 'Activity',
-    5: 'Connectors',
+    4: 'Goals',
+    5: 'Activity',
+    6: 'Connectors',
     ',': 'Settings',
   })) {
     await page.keyboard.press(`ControlOrMeta+${key}`);

@@ -50,6 +50,7 @@ test('every empty screen says what to do', async () => {
       ['Today', undefined, 'Add a loop'],
       ['Review', undefined, 'Nothing to review'],
       ['Loops', undefined, 'Assigned issues'],
+      ['Goals', undefined, 'Hand over work'],
       ['Activity', undefined, 'No runs yet'],
       ['Connectors', undefined, 'GitLab'],
     ],

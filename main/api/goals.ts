@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import * as clients from '../goals/clients.ts';
 import * as owner from '../goals/commands.ts';
 import { addGoal, updateGoal } from '../goals/create.ts';
+import { progressText } from '../goals/progress.ts';
 import { noteEndedRun } from '../goals/schedule.ts';
 import { goalNamed, upToNow } from '../goals/store.ts';
 import { decisionFor, goalSummary, goalView } from '../goals/views.ts';
@@ -23,6 +24,10 @@ export function goalHandlers(context: Context): Handlers<typeof goalCalls> {
     'goal.show': ({ id }) => view(id),
     'goal.timeline': ({ id, limit, before }) =>
       ledger.goals.entries(goalNamed(context, id).id, limit, before),
+    'goal.progress'({ id }) {
+      const goal = view(id);
+      return { path: goal.progressPath, text: progressText(goal, context.clock.timeZone()) };
+    },
     'goal.packet'({ id, todo }) {
       const packet = clients.packetFor(context, id, todo);
       return { packet, bytes: bytesOf(packet) };

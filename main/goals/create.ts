@@ -48,7 +48,8 @@ export function addGoal(context: Context, id: string, typed: Settings): Goal {
 
 export function updateGoal(context: Context, id: string, typed: Settings): Goal {
   const goal = activeGoal(context, id);
-  const settings = checkSettings(context, { ...goal.settings, ...typed });
+  const named = Object.entries({ ...goal.settings, ...typed }).filter(([, value]) => value !== null);
+  const settings = checkSettings(context, Object.fromEntries(named));
   const changed = GoalSettings.keyof().options.filter(
     (key) => !isDeepStrictEqual(settings[key], goal.settings[key]),
   );

@@ -13,7 +13,7 @@ export function writeGoalProgress(context: Context, goal: Goal): void {
   );
 }
 
-function progressText(goal: GoalView, timeZone: string): string {
+export function progressText(goal: GoalView, timeZone: string): string {
   const { turns, tokens } = goal.budget;
   const when = (at: string): string =>
     new Date(at).toLocaleString('sv', { timeZone }).slice(0, -':ss'.length);

@@ -1,4 +1,6 @@
+import type { Place } from '../../core/api/app.ts';
 import type { Digest } from '../../core/digest.ts';
+import { goalBehind } from '../../core/goals/manifest.ts';
 import { hasCapability } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import { journalMessage } from '../effects/door.ts';
@@ -15,9 +17,9 @@ export function tellOwner(context: Context, run: Run, briefing: Digest, item: st
 
 export function notifyAbout(context: Context, run: Run, { title, summary, urgency }: Digest): void {
   const card = context.ledger.cards.ofLoop(run.loop).find((one) => one.run === run.id);
-  const place = card
-    ? ({ screen: 'review', id: card.id } as const)
-    : ({ screen: 'activity', id: run.id } as const);
+  const goal = goalBehind(run.ownLoop);
+  const home: Place = goal ? { screen: 'goals', id: goal } : { screen: 'activity', id: run.id };
+  const place: Place = card ? { screen: 'review', id: card.id } : home;
   notifyOwner(context, { title, body: summary, place, urgent: urgency === 'urgent' });
 }
 

@@ -1,4 +1,4 @@
-import { Inbox, Repeat, RotateCw } from 'lucide-react';
+import { Inbox, Repeat, RotateCw, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunDetail } from '../../core/api/runs.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -11,7 +11,7 @@ import { StateLabel } from '../components/glyph.tsx';
 import { Chip, Detail, Scroller, Section } from '../components/layout.tsx';
 import { Notice, ProblemNotice, QueryProblem, Working } from '../components/notice.tsx';
 import { Tabs } from '../components/tabs.tsx';
-import { useLoopTitle, useRun } from '../data/queries.ts';
+import { useGoalBehind, useLoopTitle, useRun } from '../data/queries.ts';
 import { ownItemView } from '../kinds/views.tsx';
 import { stopCommand } from '../loops/loop-commands.tsx';
 import { dotted, duration, moment } from '../words/format.ts';
@@ -36,14 +36,24 @@ export function RunDetailView({ id }: { id: string }): ReactNode {
 function Run({ run }: { run: RunDetail }): ReactNode {
   const loopTitle = useLoopTitle();
   const retry = async () => go({ screen: 'activity', id: (await api('run.retry', { id: run.id })).id });
-  const main = hasEnded(run.status) ? { label: t('Retry'), icon: RotateCw, run: retry } : stopCommand(run);
+  const goal = useGoalBehind()(run.loop);
+  const openGoal = goal && {
+    label: t('Open goal'),
+    icon: Target,
+    run: () => go({ screen: 'goals', id: goal.id }),
+  };
+  // A goal takes its next turn by itself, so only one that failed is tried again.
+  const again = (!goal || run.status === 'failed') && { label: t('Retry'), icon: RotateCw, run: retry };
+  const main = hasEnded(run.status) ? again : stopCommand(run);
   useCommands([
     main,
-    !run.question && {
-      label: t('Open loop'),
-      icon: Repeat,
-      run: () => go({ screen: 'loops', id: run.loop }),
-    },
+    openGoal,
+    !run.question &&
+      !goal && {
+        label: t('Open loop'),
+        icon: Repeat,
+        run: () => go({ screen: 'loops', id: run.loop }),
+      },
   ]);
   const took = run.startedAt && run.endedAt && duration(Date.parse(run.endedAt) - Date.parse(run.startedAt));
 
@@ -54,10 +64,16 @@ function Run({ run }: { run: RunDetail }): ReactNode {
         <>
           <StateLabel {...runState(run)} />
           <span>{dotted(moment(run.createdAt), took)}</span>
+          {goal && <Chip>{t('Goal')}</Chip>}
           {run.writes === 'rehearse' && <Chip>{t('Rehearsal')}</Chip>}
         </>
       }
-      actions={<Button {...main} />}
+      actions={
+        <>
+          {openGoal && <Button {...openGoal} />}
+          {main && <Button {...main} />}
+        </>
+      }
     >
       <Tabs
         label={t('About this run')}

@@ -9,7 +9,8 @@ import { QueryProblem } from '../components/notice.tsx';
 import { Toasts } from '../components/toasts.tsx';
 import { ConnectorsScreen } from '../connectors/connectors-screen.tsx';
 import { useAppInfo, useAppInfoQuery } from '../data/app-info.ts';
-import { useAccounts, useAccountTypes, useLoopKinds, useStatus } from '../data/queries.ts';
+import { useAccounts, useAccountTypes, useGoals, useLoopKinds, useStatus } from '../data/queries.ts';
+import { GoalsScreen } from '../goals/goals-screen.tsx';
 import { LoopsScreen } from '../loops/loops-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
@@ -23,6 +24,7 @@ const VIEWS: Record<Screen, (props: { status: Status }) => ReactNode> = {
   today: TodayScreen,
   review: ReviewScreen,
   loops: LoopsScreen,
+  goals: GoalsScreen,
   activity: ActivityScreen,
   connectors: ConnectorsScreen,
   settings: SettingsScreen,
@@ -31,6 +33,7 @@ const VIEWS: Record<Screen, (props: { status: Status }) => ReactNode> = {
 export function App(): ReactNode {
   const infoQuery = useAppInfoQuery();
   const statusQuery = useStatus();
+  const goalsQuery = useGoals();
   const { info } = useAppInfo();
   const { screen, hasMoved } = useNavigation();
   const isUnderWay = useWelcome(({ step }) => step !== 'agents');
@@ -41,9 +44,11 @@ export function App(): ReactNode {
 
   const status = statusQuery.data;
   const trouble = <QueryProblem query={infoQuery.problem ? infoQuery : statusQuery} />;
-  if (!info || !status) return <main className="centered">{trouble}</main>;
+  const isLoaded = info && status && (goalsQuery.data ?? goalsQuery.problem);
+  if (!isLoaded) return <main className="centered">{trouble}</main>;
 
-  const isNew = !info.preferences.welcomed && !hasMoved && (status.loops.length === 0 || isUnderWay);
+  const isUnused = status.loops.length === 0 && !goalsQuery.data?.length;
+  const isNew = !info.preferences.welcomed && !hasMoved && (isUnused || isUnderWay);
   const View = VIEWS[screen];
   return (
     <I18nProvider locale={info.language}>

@@ -3,6 +3,7 @@ import { Screen } from '../../core/api/app.ts';
 import type { ApiEvent } from '../../core/api/index.ts';
 import { useActivity } from '../activity/store.ts';
 import { attempt } from '../components/toasts.tsx';
+import { showGoalEditor } from '../goals/goal-editor.tsx';
 import { showLoopGallery } from '../loops/loop-gallery.tsx';
 import { offeredCommands } from './commands.ts';
 import { isOverlayOpen, isTyping, keysOf } from './keys.ts';
@@ -13,6 +14,7 @@ import { SCREENS } from './screens.ts';
 const MENU = {
   palette: showPalette,
   new: showLoopGallery,
+  'new-goal': () => showGoalEditor(),
   find: () => {
     flushSync(() => {
       go({ screen: 'activity' });
@@ -26,6 +28,7 @@ const MENU = {
 const EVERYWHERE = new Map<string, () => void>([
   ['mod+k', MENU.palette],
   ['mod+n', MENU.new],
+  ['mod+shift+n', MENU['new-goal']],
   ['mod+f', MENU.find],
   ...Screen.options.map((screen) => [SCREENS[screen].keys, () => go({ screen })] as const),
 ]);

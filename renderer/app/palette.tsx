@@ -1,4 +1,4 @@
-import { Play, Plus, Repeat, Search } from 'lucide-react';
+import { Play, Plus, Repeat, Search, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   Autocomplete,
@@ -20,7 +20,8 @@ import { assistantCommand } from '../assistant/command.ts';
 import { CommandItem } from '../components/command-menu.tsx';
 import { showDialog, useClose } from '../components/dialogs.tsx';
 import { showConnectorGallery } from '../connectors/connector-gallery.tsx';
-import { useStatus } from '../data/queries.ts';
+import { useGoals, useStatus } from '../data/queries.ts';
+import { newGoalCommand } from '../goals/goal-editor.tsx';
 import { startRun } from '../loops/loop-commands.tsx';
 import { showLoopGallery } from '../loops/loop-gallery.tsx';
 import { pauseAllCommands } from '../loops/pause-commands.ts';
@@ -40,6 +41,7 @@ function Palette({ forSelection }: { forSelection: readonly Command[] }): ReactN
 
   const general: Command[] = [
     { label: t('New loop…'), icon: Plus, keys: 'mod+n', run: showLoopGallery },
+    newGoalCommand(),
     { label: t('Add a connector…'), icon: Plus, run: showConnectorGallery },
     assistantCommand(),
     askQuestionCommand(),
@@ -50,11 +52,17 @@ function Palette({ forSelection }: { forSelection: readonly Command[] }): ReactN
     label: t(SCREENS[screen].label),
     run: () => go({ screen }),
   }));
+  const goals = (useGoals().data ?? []).map(({ id, title }) => ({
+    label: t('Open {{loop}}', { loop: title }),
+    icon: Target,
+    run: () => go({ screen: 'goals', id }),
+  }));
   const groups = [
     { title: t('For the selection'), commands: forSelection },
     { title: t('Go to'), commands: screens },
     { title: t('General'), commands: general },
     { title: t('Loops'), commands: status?.loops.flatMap(commandsFor) ?? [] },
+    { title: t('Goals'), commands: goals },
   ].filter(({ commands }) => commands.length > 0);
 
   return (

@@ -11,7 +11,7 @@ import { StateLabel } from '../components/glyph.tsx';
 import { Detail, Facts, Scroller, Section } from '../components/layout.tsx';
 import { ProblemNotice } from '../components/notice.tsx';
 import { RowContent, RowLink } from '../components/row.tsx';
-import { useLoopTitle } from '../data/queries.ts';
+import { useGoalBehind, useLoopTitle } from '../data/queries.ts';
 import { textOf } from '../forms/draft.ts';
 import { listed, moment } from '../words/format.ts';
 import type { State } from '../words/states.ts';
@@ -42,6 +42,7 @@ export function AccountDetail({
 }): ReactNode {
   const { id, usedBy, lastTest, capabilities, signIn } = account;
   const loopTitle = useLoopTitle();
+  const goalBehind = useGoalBehind();
   const test = {
     label: capabilities.includes('notify') ? t('Send a test message') : t('Test'),
     icon: PlugZap,
@@ -125,7 +126,10 @@ export function AccountDetail({
           <div className="panel">
             {usedBy.length === 0 && <p className="line muted">{t('No loop uses it yet.')}</p>}
             {usedBy.map((loop) => (
-              <RowLink key={loop} to={{ screen: 'loops', id: loop }}>
+              <RowLink
+                key={loop}
+                to={{ screen: goalBehind(loop) ? 'goals' : 'loops', id: goalBehind(loop)?.id ?? loop }}
+              >
                 <RowContent lead={<Repeat />} title={loopTitle(loop)} />
               </RowLink>
             ))}

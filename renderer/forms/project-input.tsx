@@ -51,7 +51,16 @@ interface PickerProps extends FieldProps {
 }
 
 /** Picks a project from the accounts' lists, then fills in the commands that its repository suggests. */
-function Picker({ field, fields, draft, at, accounts, hosts, mayStayEmpty, update }: PickerProps): ReactNode {
+export function Picker({
+  field,
+  fields,
+  draft,
+  at,
+  accounts,
+  hosts,
+  mayStayEmpty,
+  update,
+}: PickerProps): ReactNode {
   const accountKey = field.accountKey ?? 'account';
   const value = draft.texts[field.key] ?? '';
   const projects = useProjects({ accounts, search: useSettled(value.trim(), 300) });

@@ -20,7 +20,11 @@ export function confirmCancel(run: () => unknown): void {
   });
 }
 
-export function goalCommands({ id, title, status }: GoalSummary): Record<'turn' | 'pause' | 'redirect' | 'cancel' | 'remove', Command> {
+export function goalCommands({
+  id,
+  title,
+  status,
+}: GoalSummary): Record<'turn' | 'pause' | 'redirect' | 'cancel' | 'remove', Command> {
   async function takeTurn(): Promise<void> {
     const { turn, reason } = await api('goal.turn', { id, wait: false });
     if (!turn) toast(reason, 'waiting');
@@ -39,8 +43,17 @@ export function goalCommands({ id, title, status }: GoalSummary): Record<'turn' 
       status === 'paused'
         ? { label: t('Resume'), icon: Play, keys: 'p', run: () => api('goal.resume', { id }) }
         : { label: t('Pause'), icon: Pause, keys: 'p', run: () => api('goal.pause', { id }) },
-    redirect: { label: t('Redirect…'), icon: Signpost, keys: 'r', run: () => showDialog(<Redirect id={id} />) },
-    cancel: { label: t('Cancel the goal…'), icon: Ban, run: () => confirmCancel(() => api('goal.cancel', { id })) },
+    redirect: {
+      label: t('Redirect…'),
+      icon: Signpost,
+      keys: 'r',
+      run: () => showDialog(<Redirect id={id} />),
+    },
+    cancel: {
+      label: t('Cancel the goal…'),
+      icon: Ban,
+      run: () => confirmCancel(() => api('goal.cancel', { id })),
+    },
     remove: { label: t('Remove…'), icon: Trash2, run: remove },
   };
 }

@@ -16,7 +16,9 @@ import { confirmCancel } from './commands.tsx';
 import { titlesOf } from './words.ts';
 import './goals.css';
 
-const FOR_A_TURN = phrase('Once is one turn of each todo that asked. You can revoke either on the Goals screen.');
+const FOR_A_TURN = phrase(
+  'Once is one turn of each todo that asked. You can revoke either on the Goals screen.',
+);
 
 const HOW_LONG: Record<Scope['kind'], string> = {
   path: FOR_A_TURN,
@@ -57,7 +59,9 @@ export function GateCard({ gate, goal, hasKeys }: Props): ReactNode {
     <div className="panel gate" role="group" aria-label={gate.question}>
       <div className="panel-header">
         <Glyph tone="attention" />
-        <span className="grow strong">{gate.askedBy === 'agent' ? t('An agent asks') : t('Loop X asks')}</span>
+        <span className="grow strong">
+          {gate.askedBy === 'agent' ? t('An agent asks') : t('Loop X asks')}
+        </span>
         <span className="muted small">{moment(gate.askedAt)}</span>
       </div>
       <div className="panel-body">
@@ -70,11 +74,7 @@ export function GateCard({ gate, goal, hasKeys }: Props): ReactNode {
             ]}
           />
         )}
-        <TextInput
-          label={gate.kind === 'question' ? t('Your own answer, or a note') : t('A note for the later turns')}
-          value={words}
-          onChange={setWords}
-        />
+        <TextInput label={t('Words for the later turns')} value={words} onChange={setWords} />
         <div className="cluster">
           {options.map((option, index) => (
             <Button key={index} {...option} icon={undefined} look={index === 0 ? 'primary' : 'plain'} />

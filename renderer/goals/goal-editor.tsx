@@ -19,7 +19,17 @@ import { Form, Group } from '../forms/form.tsx';
 import { newId } from '../forms/new-id.ts';
 import { Picker } from '../forms/project-input.tsx';
 import { readyAgent } from '../loops/agent-fields.tsx';
-import { BUDGET, changesTo, FIELDS, fieldsNamed, FOLDED, placeOf, settingsFor, WAYS, type GoalDraft } from './goal-draft.ts';
+import {
+  BUDGET,
+  changesTo,
+  FIELDS,
+  fieldsNamed,
+  FOLDED,
+  placeOf,
+  settingsFor,
+  WAYS,
+  type GoalDraft,
+} from './goal-draft.ts';
 
 export function newGoalCommand(): Command {
   return { label: t('New goal…'), icon: Plus, keys: 'mod+shift+n', run: () => showGoalEditor() };
@@ -47,7 +57,8 @@ function GoalEditor({ goal }: { goal?: GoalView }): ReactNode {
   const form = {
     draft: draft.settings,
     at: 'settings',
-    update: (next: (settings: Draft) => Draft) => setDraft((now) => ({ ...now, settings: next(now.settings) })),
+    update: (next: (settings: Draft) => Draft) =>
+      setDraft((now) => ({ ...now, settings: next(now.settings) })),
   };
   const draw = (fields: readonly Field[]) => <Fields {...form} fields={fields} />;
 
@@ -55,17 +66,33 @@ function GoalEditor({ goal }: { goal?: GoalView }): ReactNode {
     const firstWords = (draft.settings.texts.objective ?? '').trim().split(/\s+/, 4).join(' ');
     const { id } = await (goal
       ? api('goal.update', { id: goal.id, settings: changesTo(first, draft) })
-      : api('goal.add', { id: newId([firstWords, 'goal'], goals), settings: settingsFor(draft, hosts[0]), start: true }));
+      : api('goal.add', {
+          id: newId([firstWords, 'goal'], goals),
+          settings: settingsFor(draft, hosts[0]),
+          start: true,
+        }));
     close();
     go({ screen: 'goals', id });
   }
 
   const project = fieldsNamed(['project']).map((field) => (
-    <Picker key={field.key} {...form} field={field} fields={[]} accounts={hosts} hosts={hosts} mayStayEmpty={false} />
+    <Picker
+      key={field.key}
+      {...form}
+      field={field}
+      fields={[]}
+      accounts={hosts}
+      hosts={hosts}
+      mayStayEmpty={false}
+    />
   ));
   const connect = hosts.length === 0 && (
     <div>
-      <Button label={t('Connect an account…')} icon={Plus} run={() => showConnectorGallery({ capabilities: ['code'] })} />
+      <Button
+        label={t('Connect an account…')}
+        icon={Plus}
+        run={() => showConnectorGallery({ capabilities: ['code'] })}
+      />
     </div>
   );
 
@@ -74,7 +101,9 @@ function GoalEditor({ goal }: { goal?: GoalView }): ReactNode {
       <Form
         problem={saving.problem}
         onSubmit={() => saving.run(save)}
-        buttons={<SubmitButtons label={goal ? t('Save') : t('Start the goal')} isPending={saving.isPending} />}
+        buttons={
+          <SubmitButtons label={goal ? t('Save') : t('Start the goal')} isPending={saving.isPending} />
+        }
       >
         {draw(fieldsNamed(['objective', 'checks']))}
         <Group title={t('Where it works')}>

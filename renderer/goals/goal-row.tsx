@@ -10,7 +10,8 @@ import './goals.css';
 export function GoalRow({ goal }: { goal: GoalSummary }): ReactNode {
   const { title, status, progress, openGates, top } = goal;
   // A question stays in sight while other todos go on.
-  const { tone, word } = GOALS[openGates > 0 && ['running', 'ready', 'waiting'].includes(status) ? 'asking' : status];
+  const { tone, word } =
+    GOALS[openGates > 0 && ['running', 'ready', 'waiting'].includes(status) ? 'asking' : status];
   return (
     <RowContent
       lead={<Glyph tone={tone} />}

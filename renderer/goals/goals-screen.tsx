@@ -37,7 +37,12 @@ export function GoalsScreen(): ReactNode {
       {goal && (
         <div className="split goals">
           <div className="split-list">
-            <SelectList label={t('Goals')} rows={goals} selectedId={goal.id} onSelect={(id) => go({ screen: 'goals', id })}>
+            <SelectList
+              label={t('Goals')}
+              rows={goals}
+              selectedId={goal.id}
+              onSelect={(id) => go({ screen: 'goals', id })}
+            >
               {(row) => <GoalRow goal={row} />}
             </SelectList>
           </div>

@@ -37,7 +37,7 @@ test('the rails say exactly what waits for what, and none runs through a todo or
     .map((picks) => picks.map((some, at) => todo(`t${at}`, at ? some.map((n) => `t${n % at}`) : [])))
     .chain((todos) => fc.shuffledSubarray(todos, { minLength: todos.length }));
 
-  fc.assert(
+  void fc.assert(
     fc.property(plans, (todos) => {
       const { rows } = layOut(todos);
       const drawn = (id) => rows.find((row) => row.todo.id === id).arriving?.from ?? [];

@@ -63,8 +63,10 @@ function Outcome({ goal: { loop, result } }: { goal: GoalView }): ReactNode {
           <Button label={t('Open Review')} icon={Inbox} run={() => go({ screen: 'review', id: card.id })} />
         </Notice>
       )}
-      {result?.effects.map((view) => <EffectCard key={view.key} view={view} isBrief />)}
-      {result?.folder && <Facts rows={[[t('Finished copy'), <code>{result.folder}</code>]]} />}
+      {result?.effects.map((view) => (
+        <EffectCard key={view.key} view={view} isBrief />
+      ))}
+      {result?.folder && <Facts rows={[[t('Finished copy'), result.folder]]} />}
     </>
   );
 }
@@ -72,7 +74,8 @@ function Outcome({ goal: { loop, result } }: { goal: GoalView }): ReactNode {
 function Terms({ goal }: { goal: GoalView }): ReactNode {
   const { id, title, way, settings, directions, branch } = goal;
   const reviewer = reviewerOf(settings);
-  const lines = (all: readonly string[]) => all.length > 0 && <code className="pre-wrap">{all.join('\n')}</code>;
+  const lines = (all: readonly string[]) =>
+    all.length > 0 && <code className="pre-wrap">{all.join('\n')}</code>;
   const words = (text: string) => text && <span className="pre-wrap">{text}</span>;
   const takers = {
     wrapped: dotted(AGENTS[settings.agent].title, settings.model),

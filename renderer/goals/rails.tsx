@@ -26,7 +26,10 @@ export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
   const x = (rail: Rail): number => laneX(rail.lane, lanes);
   const bend = (rail: Rail, edge: number): string => {
     const radius = Math.min(10, Math.abs(node - x(rail)));
-    const [turn, level] = [MIDDLE + Math.sign(edge - MIDDLE) * radius, x(rail) + Math.sign(node - x(rail)) * radius];
+    const [turn, level] = [
+      MIDDLE + Math.sign(edge - MIDDLE) * radius,
+      x(rail) + Math.sign(node - x(rail)) * radius,
+    ];
     return `M${x(rail)} ${edge}V${turn}Q${x(rail)} ${MIDDLE} ${level} ${MIDDLE}H${node}`;
   };
   const touches = ({ from, to }: Rail): boolean => from.includes(lit) || to.includes(lit);
@@ -47,7 +50,11 @@ export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
         <path data-lit={todo.id === lit || arriving.from.includes(lit) || undefined} d={bend(arriving, 0)} />
       )}
       {leaving.map((rail) => (
-        <path key={rail.lane} data-lit={todo.id === lit || rail.to.includes(lit) || undefined} d={bend(rail, ROW)} />
+        <path
+          key={rail.lane}
+          data-lit={todo.id === lit || rail.to.includes(lit) || undefined}
+          d={bend(rail, ROW)}
+        />
       ))}
     </svg>
   );

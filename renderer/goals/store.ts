@@ -5,7 +5,9 @@ import { liveQuery } from '../data/live-query.ts';
 const PAGE = 100;
 const LARGEST_PAGE = 5000;
 
-export const useGoal = liveQuery((id: string) => api('goal.show', { id }), { topics: ['goals', 'runs', 'status', 'review'] });
+export const useGoal = liveQuery((id: string) => api('goal.show', { id }), {
+  topics: ['goals', 'runs', 'status', 'review'],
+});
 export const usePacket = liveQuery((of: { id: string; todo?: string }) => api('goal.packet', of), {
   topics: ['goals'],
   keepPrevious: true,
@@ -30,7 +32,7 @@ export const useEntries = liveQuery(
 /** What came of the step that held this fencing number, however long ago. */
 export const useResult = liveQuery(
   async ({ id, fence }: { id: string; fence: number }) => {
-    for (let before: number | undefined; ; ) {
+    for (let before: number | undefined; ;) {
       const entries = await api('goal.timeline', { id, before, limit: 1000 });
       const result = entries.findLast((entry) => entry.kind === 'result' && entry.fence === fence);
       if (result || entries.length === 0) return { result };

@@ -56,9 +56,7 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
                 style={indent}
                 tabIndex={row === stop ? 0 : -1}
                 aria-expanded={isOpen}
-                aria-description={
-                  arriving && t('Comes after: {{todos}}', { todos: listed(titlesOf(goal, arriving.from)) })
-                }
+                aria-describedby={arriving && `${prefix}:${todo.id}`}
                 onFocus={() => setFocused(todo.id)}
                 onClick={() => setOpened(isOpen ? undefined : todo.id)}
                 onKeyDown={(event) => move(event, row, index)}
@@ -74,6 +72,11 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
                 </span>
                 <ChevronRight className="fold-arrow" />
               </button>
+              {arriving && (
+                <span id={`${prefix}:${todo.id}`} hidden>
+                  {t('Comes after: {{todos}}', { todos: listed(titlesOf(goal, arriving.from)) })}
+                </span>
+              )}
               {isOpen && (
                 <div className="todo-body stack" style={indent}>
                   <TodoFacts goal={goal} row={row} />
@@ -99,6 +102,7 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
 function TodoFacts({ goal, row }: { goal: GoalView; row: GraphRow<TodoView> }): ReactNode {
   const { todo, arriving, leaving } = row;
   const { title, detail, check, priority, attempts, lease, proof } = todo;
+  const checks = <code className="pre-wrap">{check || goal.settings.checks.join('\n')}</code>;
   const next = leaving.flatMap(({ to }) => to);
   return (
     <>
@@ -106,12 +110,15 @@ function TodoFacts({ goal, row }: { goal: GoalView; row: GraphRow<TodoView> }): 
       <Facts
         rows={[
           [t('Blocked'), blockReason(todo)],
-          [t('Checks'), <code className="pre-wrap">{check || goal.settings.checks.join('\n')}</code>],
+          [t('Checks'), checks],
           [t('Comes after'), listed(titlesOf(goal, arriving?.from ?? []))],
           [t('Leads to'), listed(titlesOf(goal, next))],
           [t('Priority'), todo.id !== OBJECTIVE && priority],
           [t('Attempts'), attempts],
-          [t('Claimed by'), lease?.client && dotted(lease.client, t('Until: {{when}}', { when: moment(lease.until) }))],
+          [
+            t('Claimed by'),
+            lease?.client && dotted(lease.client, t('Until: {{when}}', { when: moment(lease.until) })),
+          ],
           [t('Verified'), proof && dotted(moment(proof.at), proof.commit.slice(0, 8))],
         ]}
       />

@@ -60,7 +60,11 @@ function RunEvidence({ run, entry }: { run: string; entry: GoalEntry }): ReactNo
 export function EvidenceButton(step: Step): ReactNode {
   return (
     <div>
-      <Button label={t('Show evidence')} icon={FileSearch} run={() => showDialog(<EvidenceDialog {...step} />)} />
+      <Button
+        label={t('Show evidence')}
+        icon={FileSearch}
+        run={() => showDialog(<EvidenceDialog {...step} />)}
+      />
     </div>
   );
 }

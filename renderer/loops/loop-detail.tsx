@@ -10,13 +10,12 @@ import { CommandMenu } from '../components/command-menu.tsx';
 import { showDialog } from '../components/dialogs.tsx';
 import { StateLabel } from '../components/glyph.tsx';
 import { Detail, Scroller } from '../components/layout.tsx';
-import { Markdown } from '../components/markdown.tsx';
-import { QueryProblem } from '../components/notice.tsx';
 import { Tabs } from '../components/tabs.tsx';
 import { liveQuery } from '../data/live-query.ts';
 import { useLoopKinds } from '../data/queries.ts';
 import { ownResultsView } from '../kinds/views.tsx';
 import { loopState } from '../words/states.ts';
+import { ProgressFile } from '../work/progress-file.tsx';
 import { Instructions } from './instructions.tsx';
 import { moreCommands, runCommand, stopCommand } from './loop-commands.tsx';
 import { kindWith } from './loop-draft.ts';
@@ -80,18 +79,5 @@ export function LoopDetail({ loop, allPaused }: { loop: LoopView; allPaused: boo
 }
 
 function Progress({ loop }: { loop: string }): ReactNode {
-  const query = useProgress(loop);
-  return (
-    <Scroller label={t('Progress')}>
-      <QueryProblem query={query} />
-      {query.data && (
-        <>
-          <div className="keeps-lines">
-            <Markdown text={query.data.text || t('It is written after the first run.')} />
-          </div>
-          <code className="muted small selectable">{query.data.path}</code>
-        </>
-      )}
-    </Scroller>
-  );
+  return <ProgressFile query={useProgress(loop)} />;
 }

@@ -12,7 +12,7 @@ import { Link } from '../components/link.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
 import { liveQuery } from '../data/live-query.ts';
-import { useRun } from '../data/queries.ts';
+import { useGoalBehind, useRun } from '../data/queries.ts';
 import { itemState } from '../words/states.ts';
 
 const SHOWN = 6;
@@ -27,8 +27,13 @@ const isEventful = (run: RunSummary): boolean => run.status === 'failed' || hasI
 
 export function Recent({ today }: { today: Date }): ReactNode {
   const query = useEnded(instant(today.getTime() - DAY));
+  const goalBehind = useGoalBehind();
+  // Of a goal's many turns, the newest stands for all.
+  const ended = query.data?.filter(
+    (run, _, all) => !goalBehind(run.loop) || run === all.find(({ loop }) => loop === run.loop),
+  );
   // A loop that looks every few minutes must not push the night's real work off the page.
-  const runs = query.data?.toSorted((a, b) => Number(isEventful(b)) - Number(isEventful(a))) ?? [];
+  const runs = ended?.toSorted((a, b) => Number(isEventful(b)) - Number(isEventful(a))) ?? [];
   const seeAll = runs.length > SHOWN && (
     <Button label={t('See all')} look="quiet" run={() => go({ screen: 'activity' })} />
   );

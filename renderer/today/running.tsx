@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { GoalSummary } from '../../core/api/goals.ts';
 import type { LoopView } from '../../core/api/loops.ts';
 import type { RunSummary } from '../../core/api/runs.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -6,21 +7,37 @@ import { Button } from '../components/button.tsx';
 import { Glyph } from '../components/glyph.tsx';
 import { Section } from '../components/layout.tsx';
 import { RowContent, RowLink } from '../components/row.tsx';
+import { useRun } from '../data/queries.ts';
 import { stopCommand } from '../loops/loop-commands.tsx';
 import { moment } from '../words/format.ts';
 import { runState } from '../words/states.ts';
 import { useLatestStep } from '../work/use-latest-step.ts';
 
-export function Running({ loops }: { loops: readonly LoopView[] }): ReactNode {
+export function Running({
+  loops,
+  goals,
+}: {
+  loops: readonly LoopView[];
+  goals: readonly GoalSummary[];
+}): ReactNode {
   const rows = loops.flatMap(({ title, current }) =>
     current ? <CurrentRun key={current.id} title={title} run={current} /> : [],
   );
-  if (rows.length === 0) return null;
+  const turns = goals.flatMap(({ title, run }) => (run ? <GoalTurn key={run} title={title} id={run} /> : []));
+  if (rows.length + turns.length === 0) return null;
   return (
     <Section title={t('Under way')}>
-      <div className="panel">{rows}</div>
+      <div className="panel">
+        {rows}
+        {turns}
+      </div>
     </Section>
   );
+}
+
+function GoalTurn({ title, id }: { title: string; id: string }): ReactNode {
+  const run = useRun(id).data;
+  return run && <CurrentRun title={title} run={run} />;
 }
 
 export function CurrentRun({ title, run }: { title: string; run: RunSummary }): ReactNode {

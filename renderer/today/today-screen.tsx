@@ -8,12 +8,14 @@ import { CommandMenu } from '../components/command-menu.tsx';
 import { Empty, Page, Scroller, Section } from '../components/layout.tsx';
 import { Notice } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
+import { useGoals } from '../data/queries.ts';
 import { useToday } from '../data/use-today.ts';
 import { showLoopGallery } from '../loops/loop-gallery.tsx';
 import { LoopRow } from '../loops/loop-row.tsx';
 import { pauseAllCommands } from '../loops/pause-commands.ts';
 import { longDate, moment } from '../words/format.ts';
 import { Allowances } from './allowances.tsx';
+import { OpenGoals } from './goals.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { Recent } from './recent.tsx';
 import { Running } from './running.tsx';
@@ -22,6 +24,8 @@ const NEXT_SHOWN = 5;
 
 export function TodayScreen({ status }: { status: Status }): ReactNode {
   const today = useToday();
+  const goals = useGoals().data ?? [];
+  const hasWork = status.loops.length + goals.length > 0;
   const { loops, paused, pausedUntil } = status;
   const next = loops
     .filter(({ current }) => !current)
@@ -31,7 +35,7 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
         (a.nextAt ?? '').localeCompare(b.nextAt ?? ''),
     )
     .slice(0, NEXT_SHOWN);
-  const pause = loops.length > 0 && !paused && (
+  const pause = hasWork && !paused && (
     <CommandMenu commands={pauseAllCommands(false)}>
       <Button label={t('Pause all')} icon={Pause} />
     </CommandMenu>
@@ -39,7 +43,7 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
 
   return (
     <Page title={t('Today')} note={longDate(today)} actions={pause}>
-      {loops.length === 0 && status.alerts.length === 0 && status.reviewCount === 0 && !paused ? (
+      {!hasWork && status.alerts.length === 0 && status.reviewCount === 0 && !paused ? (
         <Empty
           icon={Sun}
           title={t('Nothing is scheduled')}
@@ -63,7 +67,8 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
             </Notice>
           )}
           <NeedsYou status={status} />
-          <Running loops={loops} />
+          <Running loops={loops} goals={goals} />
+          <OpenGoals goals={goals} />
           {next.length > 0 && (
             <Section title={t('Up next')}>
               <div className="panel">

@@ -106,6 +106,7 @@ export const WRITES: Record<WritesMode, { label: string; help: string }> = {
 };
 
 export function runState({ status, outcomes }: RunSummary): State {
+  if (status === 'done' && outcomes.unverified && !outcomes.verified) return OUTCOMES.unverified;
   const isMixed = status === 'done' && (outcomes.failed || outcomes.escalated);
   return isMixed ? { tone: 'attention', word: phrase('Done, with some left for you') } : RUNS[status];
 }

@@ -30,16 +30,20 @@ export function EvidenceView({ evidence }: { evidence: Evidence }): ReactNode {
         actions={<code className="muted small selectable">{evidence.commit.slice(0, 8)}</code>}
       >
         <ul className="findings selectable">
-          <li>
-            <Glyph tone={baseWasGreen ? 'good' : 'attention'} />
-            {baseWasGreen
-              ? t('The checks passed before the change.')
-              : t('The checks were already failing before the change.')}
-          </li>
-          <li>
-            <Glyph tone={WITHOUT_FIX[withoutFix].tone} />
-            {t(WITHOUT_FIX[withoutFix].word)}
-          </li>
+          {baseWasGreen !== undefined && (
+            <>
+              <li>
+                <Glyph tone={baseWasGreen ? 'good' : 'attention'} />
+                {baseWasGreen
+                  ? t('The checks passed before the change.')
+                  : t('The checks were already failing before the change.')}
+              </li>
+              <li>
+                <Glyph tone={WITHOUT_FIX[withoutFix].tone} />
+                {t(WITHOUT_FIX[withoutFix].word)}
+              </li>
+            </>
+          )}
           {review && <Verdict {...review} />}
         </ul>
         <Checks checks={checks} />

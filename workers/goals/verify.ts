@@ -30,7 +30,6 @@ export async function verify(bench: Bench, own: string, holds: HandIn['holds']):
     files: [...files],
     diff,
     diffIsCut,
-    baseWasGreen: true,
     checks: [],
     withoutFix: 'not-run',
   };

@@ -21,7 +21,7 @@ export function appMenu(actions: AppMenuActions, system: { isMac: boolean; isPac
     accelerator: `CmdOrCtrl+${key}`,
     click: () => actions.send({ type: 'navigate', place: { screen } }),
   });
-  const command = (label: string, key: string, name: 'palette' | 'new' | 'find'): Item => ({
+  const command = (label: string, key: string, name: 'palette' | 'new' | 'new-goal' | 'find'): Item => ({
     label,
     accelerator: `CmdOrCtrl+${key}`,
     click: () => actions.send({ type: 'menu', command: name }),
@@ -53,7 +53,12 @@ export function appMenu(actions: AppMenuActions, system: { isMac: boolean; isPac
     },
     {
       label: t('File'),
-      submenu: [command(t('New Loop…'), 'N', 'new'), SEPARATOR, { role: 'close', label: t('Close Window') }],
+      submenu: [
+        command(t('New Loop…'), 'N', 'new'),
+        command(t('New Goal…'), 'Shift+N', 'new-goal'),
+        SEPARATOR,
+        { role: 'close', label: t('Close Window') },
+      ],
     },
     {
       label: t('Edit'),
@@ -74,8 +79,9 @@ export function appMenu(actions: AppMenuActions, system: { isMac: boolean; isPac
         go(t('Today'), '1', 'today'),
         go(t('Review'), '2', 'review'),
         go(t('Loops'), '3', 'loops'),
-        go(t('Activity'), '4', 'activity'),
-        go(t('Connectors'), '5', 'connectors'),
+        go(t('Goals'), '4', 'goals'),
+        go(t('Activity'), '5', 'activity'),
+        go(t('Connectors'), '6', 'connectors'),
         SEPARATOR,
         { role: 'resetZoom', label: t('Actual Size') },
         { role: 'zoomIn', label: t('Zoom In') },
