@@ -183,6 +183,31 @@ test('a new loop’s card shows its schedule, accounts, commands and permissions
   expect((await app.api('loop.list', {}))[1].permissions).toEqual(cards[0].permissions);
 });
 
+test('a custom loop whose settings let it write starts in rehearsal too, and can open no host', async () => {
+  const { app, calls } = await assistantDesk();
+  const custom = (settings) => ({
+    id: 'own',
+    kind: 'custom',
+    use: ['code'],
+    settings: { instructions: 'Greet.', ...settings },
+  });
+  const greeter = custom({ source: 'issues', comment: true });
+  const { cards, results } = await calls(
+    'A loop.',
+    ['propose_loop', greeter],
+    ['propose_loop', custom({ source: 'command', command: 'ls', commandHosts: ['elsewhere.example'] })],
+  );
+  expect(results).toEqual([
+    expect.stringContaining('sees a card'),
+    expect.stringContaining('Only the owner can set'),
+  ]);
+  expect(cards).toMatchObject([{ loop: { writes: 'rehearse' } }]);
+
+  await app.api('loop.add', greeter);
+  const [run] = (await calls('Run it.', ['propose_run', { loop: 'own' }])).cards;
+  expect(run.note).toBe('It writes under your name without asking.');
+});
+
 test('a loop that was edited in the form takes the card’s place', async () => {
   const { app, calls } = await assistantDesk();
   const [{ id, loop }] = (await calls('A loop.', ['propose_loop', nightly()])).cards;

@@ -10,7 +10,7 @@ import { scheduleInWords } from '../../core/schedule-words.ts';
 import type { Context } from '../context.ts';
 import { writerOf } from '../effects/door.ts';
 import type { Offer, Plan } from '../ledger/conversations.ts';
-import { Entries, fieldsOf, kindNamed, titleOf } from '../loops/kinds.ts';
+import { Entries, fieldsOf, manifestOf, titleOf } from '../loops/kinds.ts';
 
 type Fact = OfferView['facts'][number];
 type Wording = Omit<OfferView, 'id' | 'conversation' | 'state' | 'run'>;
@@ -36,7 +36,7 @@ function wordingOf(context: Context, plan: Plan): Wording {
   const which = fact(t('Loop'), `${titleOf(loop)} (${loop.id})`);
   switch (plan.type) {
     case 'run': {
-      const canWrite = kindNamed(loop.kind).effects.length > 0;
+      const canWrite = manifestOf(loop).effects.length > 0;
       return {
         title: plan.url ? t('Work this issue') : t('Run this loop now'),
         note: canWrite ? t(WRITES[plan.rehearse ? 'rehearse' : loop.writes]) : undefined,
@@ -59,7 +59,7 @@ function wordingOf(context: Context, plan: Plan): Wording {
 }
 
 function newLoopWording(context: Context, loop: LoopConfig): Wording {
-  const kind = kindNamed(loop.kind);
+  const kind = manifestOf(loop);
   const settings = settingFacts(fieldsOf(loop.kind), loop.settings);
   const rehearses = loop.writes === 'rehearse';
   return {

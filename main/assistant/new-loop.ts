@@ -6,7 +6,7 @@ import { LoopConfig } from '../../core/loop-config.ts';
 import { fail, ProblemError, toProblem } from '../../core/problem.ts';
 import { LOOP_KINDS } from '../../workers/loops/catalog.ts';
 import type { Context } from '../context.ts';
-import { Entries, fieldsOf } from '../loops/kinds.ts';
+import { Entries, fieldsOf, manifestOf } from '../loops/kinds.ts';
 import { refuseTakenId } from '../loops/parse.ts';
 import { accountProblem, checkLoop } from '../loops/validate.ts';
 
@@ -38,16 +38,17 @@ export function newLoop(
   const entry = LoopConfig.parse({
     ...given,
     schedule: wish.schedule ?? kind.defaultSchedule,
-    agent: wish.agent ?? (own && AGENTS[own].modes.includes(kind.mode ?? 'sealed') ? own : undefined),
-    writes: kind.effects.length > 0 ? 'rehearse' : 'act',
+    agent:
+      wish.agent ?? (own && AGENTS[own].modes.includes(manifestOf(wish).mode ?? 'sealed') ? own : undefined),
   });
   try {
     refuseTakenId(loops.all(), entry.id);
     const loop = checkLoop(entry, clock.now());
-    refuseAdvanced(fieldsOf(loop.kind), loop.settings);
+    refuseOwnersSettings(fieldsOf(loop.kind), loop.settings);
     const problem = accountProblem(ledger, loop);
     if (problem) throw new ProblemError(problem);
-    return loop;
+    // What it can write may depend on its settings, as they are once checked.
+    return { ...loop, writes: manifestOf(loop).effects.length > 0 ? 'rehearse' : 'act' };
   } catch (error) {
     // The agent has no form to show it the place.
     const problem = toProblem(error);
@@ -60,15 +61,20 @@ export function newLoop(
 
 function everyday(fields: readonly Field[]): Field[] {
   return fields
-    .filter(({ advanced }) => !advanced)
+    .filter((field) => !isOwnersAlone(field))
     .map((field) => ({ ...field, fields: field.fields && everyday(field.fields) }));
 }
 
-/** Among the advanced settings are all that open the sandbox: hosts, local files, services and MCP servers. */
-function refuseAdvanced(fields: readonly Field[], settings: Settings): void {
-  for (const { key, advanced, fields: inner } of fields) {
+/** Among these are all that open the sandbox: hosts, local files, services and MCP servers. */
+function isOwnersAlone({ key, advanced }: Field): boolean {
+  return Boolean(advanced) || /hosts$/i.test(key);
+}
+
+function refuseOwnersSettings(fields: readonly Field[], settings: Settings): void {
+  for (const field of fields) {
+    const { key, fields: inner } = field;
     if (settings[key] === undefined) continue;
-    if (advanced) fail('refused', `Only the owner can set “${key}”, in the form.`);
-    if (inner) for (const entry of Entries.parse(settings[key])) refuseAdvanced(inner, entry);
+    if (isOwnersAlone(field)) fail('refused', `Only the owner can set “${key}”, in the form.`);
+    if (inner) for (const entry of Entries.parse(settings[key])) refuseOwnersSettings(inner, entry);
   }
 }
