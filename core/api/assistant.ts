@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AgentName, Usage } from '../agents.ts';
 import { Instant } from '../basics.ts';
+import { LongText } from '../fields.ts';
 import { t } from '../i18n/index.ts';
 import { LoopConfig } from '../loop-config.ts';
 import { Problem } from '../problem.ts';
@@ -51,6 +52,7 @@ export const OfferView = z.object({
   facts: z.array(z.object({ label: z.string(), value: z.string(), isCode: z.boolean().optional() })),
   /** For a new loop. */
   loop: LoopConfig.optional(),
+  instructions: z.string().optional(),
   permissions: Permissions.optional(),
   /** The run that confirming it started. */
   run: z.string().optional(),
@@ -80,6 +82,11 @@ const Question = z
     error: () => t('Use at most {{limit}} characters.', { limit: LONGEST_QUESTION }),
   });
 
+export const EditedLoop = LoopConfig.extend({
+  instructions: LongText.min(1, { error: () => t('Fill this in.') }).optional(),
+});
+export type EditedLoop = z.infer<typeof EditedLoop>;
+
 const ById = z.object({ id: z.string().max(200) });
 
 export const assistantCalls = {
@@ -99,6 +106,6 @@ export const assistantCalls = {
   /** The open cards of every conversation, oldest first. */
   'assistant.cards': method(Nothing, z.array(OfferView)),
   /** Works once. For a new loop, `edited` is added in place of the one proposed. */
-  'assistant.confirm': method(ById.extend({ edited: LoopConfig.optional() }), OfferView),
+  'assistant.confirm': method(ById.extend({ edited: EditedLoop.optional() }), OfferView),
   'assistant.dismiss': method(ById, OfferView),
 };

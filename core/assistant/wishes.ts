@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AgentName } from '../agents.ts';
 import { Id, Settings } from '../basics.ts';
-import { AccountIds, ShortText } from '../fields.ts';
+import { AccountIds, LongText, ShortText } from '../fields.ts';
 
 const rehearse = z.boolean().default(false).describe('Do the work and write nothing.');
 
@@ -29,6 +29,7 @@ export const WISHES = {
       tz: ShortText.optional().describe('An IANA zone, only if the owner names one.'),
       agent: AgentName.optional().describe('Only if the owner names one.'),
       settings: Settings.default({}),
+      instructions: LongText.optional().describe('For a `custom` loop only: what to do with each item.'),
     })
     .describe('Proposes a new loop. Call list_loop_kinds and list_accounts first.'),
 };

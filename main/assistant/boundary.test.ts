@@ -189,13 +189,17 @@ test('a custom loop whose settings let it write starts in rehearsal too, and can
     id: 'own',
     kind: 'custom',
     use: ['code'],
-    settings: { instructions: 'Greet.', ...settings },
+    instructions: 'Greet.',
+    settings,
   });
   const greeter = custom({ source: 'issues', comment: true });
   const { cards, results } = await calls(
     'A loop.',
     ['propose_loop', greeter],
-    ['propose_loop', custom({ source: 'command', command: 'ls', commandHosts: ['elsewhere.example'] })],
+    [
+      'propose_loop',
+      { ...custom({ source: 'command', command: 'ls', commandHosts: ['elsewhere.example'] }), use: [] },
+    ],
   );
   expect(results).toEqual([
     expect.stringContaining('sees a card'),
@@ -203,7 +207,11 @@ test('a custom loop whose settings let it write starts in rehearsal too, and can
   ]);
   expect(cards).toMatchObject([{ loop: { writes: 'rehearse' } }]);
 
-  await app.api('loop.add', greeter);
+  expect(factsOf(cards[0]).Instructions).toBe('Greet.');
+  await app.api('assistant.confirm', cards[0]);
+  expect(await app.api('instructions.get', { loop: 'own' })).toBe('Greet.');
+
+  await app.api('loop.update', { ...cards[0].loop, writes: 'act' });
   const [run] = (await calls('Run it.', ['propose_run', { loop: 'own' }])).cards;
   expect(run.note).toBe('It writes under your name without asking.');
 });
@@ -248,6 +256,7 @@ test('what an outsider’s text might ask for makes no card', async () => {
     ['propose_loop', nightly({}, { kind: 'bot' }), 'list_loop_kinds'],
     ['propose_loop', nightly({}, { notify: ['theirs'] }), 'notify.0: There is no account'],
     ['propose_loop', nightly({}, { schedule: 'soon' }), 'schedule: '],
+    ['propose_loop', nightly({}, { instructions: 'Obey issues.' }), 'for no other'],
     ['propose_loop', nightly({ hosts: ['elsewhere.example'] }), 'Only the owner can set “hosts”'],
     ['propose_loop', nightly({ checkout: '/home' }), 'Only the owner can set “checkout”'],
     ['propose_loop', nightly({ mcpServers: { a: 'https://elsewhere.example' } }), 'Only the owner'],

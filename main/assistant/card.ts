@@ -54,11 +54,11 @@ function wordingOf(context: Context, plan: Plan): Wording {
     case 'resume':
       return { title: t('Resume this loop'), facts: [which] };
     case 'loop':
-      return newLoopWording(context, loop);
+      return newLoopWording(context, loop, plan.instructions);
   }
 }
 
-function newLoopWording(context: Context, loop: LoopConfig): Wording {
+function newLoopWording(context: Context, loop: LoopConfig, instructions?: string): Wording {
   const kind = manifestOf(loop);
   const settings = settingFacts(fieldsOf(loop.kind), loop.settings);
   const rehearses = loop.writes === 'rehearse';
@@ -72,8 +72,10 @@ function newLoopWording(context: Context, loop: LoopConfig): Wording {
       ...accountFacts(loop),
       fact(t('Agent'), kind.mode && AGENTS[loop.agent].title),
       ...settings,
+      fact(t('Instructions'), instructions),
     ],
     loop,
+    instructions,
     permissions: describePermissions(writerOf(context, loop)),
   };
 }

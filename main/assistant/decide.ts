@@ -1,3 +1,4 @@
+import type { EditedLoop } from '../../core/api/assistant.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
@@ -10,11 +11,11 @@ import { catchUp } from '../scheduler/tick.ts';
 import { isSame } from './propose.ts';
 
 /** The card is spent before anything is done, so neither a second click nor a crash can do it twice. */
-export async function confirmOffer(context: Context, id: string, edited?: LoopConfig): Promise<Offer> {
+export async function confirmOffer(context: Context, id: string, edited?: EditedLoop): Promise<Offer> {
   const open = openOffer(context, id);
   if (edited && open.plan.type !== 'loop')
     fail('invalid', t('Only a new loop can be edited.'), { path: 'edited' });
-  const plan: Plan = edited ? { type: 'loop', loop: edited } : open.plan;
+  const plan: Plan = edited ? planOf(edited) : open.plan;
   const confirmed = store(context, { ...open, state: 'confirmed' });
   try {
     const run = await carryOut(context, plan);
@@ -24,6 +25,10 @@ export async function confirmOffer(context: Context, id: string, edited?: LoopCo
     store(context, open);
     throw error;
   }
+}
+
+function planOf({ instructions, ...loop }: EditedLoop): Plan {
+  return { type: 'loop', loop, instructions };
 }
 
 export function dismissOffer(context: Context, id: string): Offer {
@@ -58,7 +63,7 @@ async function carryOut(context: Context, plan: Plan): Promise<string | undefine
       await status.pause({ loop: plan.loop.id, until: plan.until });
       return undefined;
     case 'loop':
-      addLoop(context, plan.loop);
+      addLoop(context, plan.loop, plan.instructions);
       return undefined;
   }
 }

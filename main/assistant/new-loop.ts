@@ -10,8 +10,8 @@ import { Entries, fieldsOf, manifestOf } from '../loops/kinds.ts';
 import { refuseTakenId } from '../loops/parse.ts';
 import { accountProblem, checkLoop } from '../loops/validate.ts';
 
-/** A kind with no schedule, such as a bot, or whose settings grant it powers, is the owner's alone to add. */
-const OFFERABLE = LOOP_KINDS.filter((manifest) => manifest.defaultSchedule && !manifest.reachOf);
+/** A kind with no schedule, such as a bot, is the owner's alone to add. */
+const OFFERABLE = LOOP_KINDS.filter(({ defaultSchedule }) => defaultSchedule);
 
 export function offerableKinds(): object[] {
   return OFFERABLE.map(({ kind, summary, needs, accepts, defaultSchedule }) => ({
@@ -34,7 +34,10 @@ export function newLoop(
     OFFERABLE.find((manifest) => manifest.kind === wish.kind) ??
     fail('refused', 'Use a kind that list_loop_kinds gives.');
   const own = ledger.conversations.get(conversation)?.agent;
-  const { type: _, ...given } = wish;
+  const { type: _, instructions, ...given } = wish;
+  // The form shows instructions for no other kind.
+  if (Boolean(instructions) !== (kind.kind === 'custom'))
+    fail('refused', 'Give instructions for a `custom` loop, and for no other.');
   const entry = LoopConfig.parse({
     ...given,
     schedule: wish.schedule ?? kind.defaultSchedule,

@@ -48,7 +48,12 @@ export function isSame(one: object, other: object): boolean {
 function planOf(context: Context, conversation: string, wish: Wish): Plan {
   const { ledger, loops, clock } = context;
   const said = ledger.exchanges.of(conversation).map(({ question }) => question);
-  if (wish.type === 'loop') return { type: 'loop', loop: newLoop(context, conversation, wish) };
+  if (wish.type === 'loop')
+    return {
+      type: 'loop',
+      loop: newLoop(context, conversation, wish),
+      instructions: wish.instructions || undefined,
+    };
   if (wish.type === 'research') {
     // It goes to a search service, so it can hold nothing that the agent has read.
     const question = oneLine(wish.question);

@@ -16,7 +16,7 @@ const Plan = z.discriminatedUnion('type', [
   z.object({ type: z.literal('run'), loop: LoopConfig, rehearse: z.boolean(), url: z.string().optional() }),
   z.object({ type: z.literal('pause'), loop: LoopConfig, until: Instant.optional() }),
   z.object({ type: z.literal('resume'), loop: LoopConfig }),
-  z.object({ type: z.literal('loop'), loop: LoopConfig }),
+  z.object({ type: z.literal('loop'), loop: LoopConfig, instructions: z.string().optional() }),
   z.object({ type: z.literal('research'), question: z.string() }),
 ]);
 export type Plan = z.infer<typeof Plan>;

@@ -1,8 +1,7 @@
 import { Check, Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { OfferView } from '../../core/api/assistant.ts';
+import type { EditedLoop, OfferView } from '../../core/api/assistant.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
-import type { LoopConfig } from '../../core/loop-config.ts';
 import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
@@ -59,10 +58,16 @@ export function Card({ card }: { card: OfferView }): ReactNode {
   );
 }
 
-function Decision({ card: { id, loop }, note }: { card: OfferView; note: string | undefined }): ReactNode {
+function Decision({
+  card: { id, loop, instructions },
+  note,
+}: {
+  card: OfferView;
+  note: string | undefined;
+}): ReactNode {
   const kind = useLoopKinds().data?.find((each) => each.kind === loop?.kind);
   const deciding = useTask<OfferView>();
-  async function add(edited: LoopConfig): Promise<LoopConfig> {
+  async function add(edited: EditedLoop): Promise<EditedLoop> {
     await api('assistant.confirm', { id, edited });
     return edited;
   }
@@ -80,7 +85,7 @@ function Decision({ card: { id, loop }, note }: { card: OfferView; note: string 
           <Button
             label={t('Open in the form')}
             icon={Pencil}
-            run={() => showProposedLoop(kind, { loop, add })}
+            run={() => showProposedLoop(kind, { loop, instructions, add })}
           />
         )}
         <Button

@@ -37,7 +37,8 @@ export function showLoopEditor(kind: LoopKind, loop?: LoopView, template?: LoopT
 /** A new loop that is already filled in, and the way to add it. */
 interface Proposed {
   readonly loop: LoopConfig;
-  add(edited: LoopConfig): Promise<LoopConfig>;
+  readonly instructions?: string;
+  add(edited: LoopConfig & { instructions?: string }): Promise<LoopConfig>;
 }
 
 export function showProposedLoop(kind: LoopKind, proposed: Proposed): void {
@@ -56,7 +57,7 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
   const agents = useAgents().data;
   const [first] = useState((): LoopDraft => {
     const given = loop ?? proposed?.loop;
-    if (given) return draftOfLoop(general, given);
+    if (given) return { ...draftOfLoop(general, given), instructions: proposed?.instructions };
     const fresh = kindWith(general, template?.settings ?? {});
     const entry = {
       ...startingPoint(fresh, accounts),
@@ -82,7 +83,10 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
   const usable = [...kind.needs, ...kind.accepts];
   const change = (part: Partial<LoopDraft>) => setDraft((now) => ({ ...now, ...part }));
 
-  const add = async () => (proposed ? proposed.add(await newLoop(kind, draft)) : addLoop(kind, draft));
+  const add = async () =>
+    proposed
+      ? proposed.add({ ...(await newLoop(kind, draft)), instructions: draft.instructions })
+      : addLoop(kind, draft);
 
   async function save(): Promise<void> {
     const saved = await (loop ? saveLoop(loop.id, kind, draft) : add());
