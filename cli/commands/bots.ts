@@ -122,6 +122,13 @@ function addRights(bot: Command, { api, report }: Session): void {
     .action(async (id: string, channel: string) => show(await api('bot.dismiss', { id, channel })));
 
   bot
+    .command('cancel-reminder <id> <channel> <thread>')
+    .description('drop a thread’s reminder, as a reply would')
+    .action(async (id: string, channel: string, thread: string) =>
+      show(await api('bot.cancelReminder', { id, channel, thread })),
+    );
+
+  bot
     .command('reconnect <id>')
     .description('try its connection again now')
     .action(async (id: string) => show(await api('bot.reconnect', { id })));

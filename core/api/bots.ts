@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Instant } from '../basics.ts';
-import { Level, Seat } from '../bots/seat.ts';
+import { Level, Person, Seat } from '../bots/seat.ts';
+import { BotStanding } from '../bots/standing.ts';
 import { ChatChannel, ChatMessage, ChatPlace } from '../capabilities/chat.ts';
-import { Problem } from '../problem.ts';
 import { method, Nothing } from '../protocol/rpc.ts';
 
 export const BotView = Seat.extend({
@@ -10,13 +10,13 @@ export const BotView = Seat.extend({
   title: z.string(),
   /** Its chat account. */
   account: z.string().optional(),
-  /** `unpaired` listens for nothing but its pairing code. `offline` comes with a `problem`. */
-  state: z.enum(['paused', 'connecting', 'offline', 'unpaired', 'listening', 'hibernating']),
-  problem: Problem.optional(),
+  ...BotStanding.shape,
   /** While a pairing code is good. */
   pairingUntil: Instant.optional(),
   /** How often each person has woken it in the last hour and the last 24. */
-  usage: z.array(z.object({ name: z.string(), isOwner: z.boolean(), hour: z.number(), day: z.number() })),
+  usage: z.array(Person.extend({ isOwner: z.boolean(), hour: z.number(), day: z.number() })),
+  /** Soonest first. */
+  reminders: z.array(ChatPlace.extend({ at: Instant, person: Person, about: z.string() })),
 });
 export type BotView = z.infer<typeof BotView>;
 
@@ -32,6 +32,8 @@ export type HeardMessage = z.infer<typeof HeardMessage>;
 
 export const ThreadView = z.object({
   ...ChatPlace.shape,
+  /** The oldest and the newest of the messages that are kept. */
+  first: HeardMessage,
   last: HeardMessage,
   remindAt: Instant.optional(),
 });
@@ -55,6 +57,8 @@ export const botCalls = {
   'bot.dismiss': method(OnChannel, BotView),
   /** Tries the connection now, rather than after its back-off. */
   'bot.reconnect': method(ById, BotView),
+  /** Drops a thread's reminder, as a reply would. */
+  'bot.cancelReminder': method(ById.extend(ChatPlace.shape), BotView),
   /** Newest first. */
   'bot.threads': method(ById.extend({ limit: z.int().min(1).max(200).default(30) }), z.array(ThreadView)),
   /** Its newest messages, oldest first. */

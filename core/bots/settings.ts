@@ -3,6 +3,8 @@ import { describeFields, field, ShortText } from '../fields.ts';
 import { phrase } from '../i18n/index.ts';
 
 export const BOT_KIND = 'bot';
+/** Each costs an agent's process. */
+export const THREADS_AT_ONCE = 3;
 
 const ListedRepository = z.strictObject({
   project: field(ShortText.default(''), {

@@ -1,11 +1,13 @@
 import type { botCalls, BotView } from '../../core/api/bots.ts';
+import { t } from '../../core/i18n/index.ts';
+import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import { allBots, botNamed } from '../bots/bot.ts';
 import { admitChannel, channelNamed, dismissChannel, joinedChannels, matching } from '../bots/channels.ts';
 import { reconnect } from '../bots/listener.ts';
 import { startPairing, unpair } from '../bots/pairing.ts';
 import { botView } from '../bots/view.ts';
-import { reminderIn } from '../bots/wakes.ts';
+import { cancelReminder, reminderIn } from '../bots/wakes.ts';
 import type { Context } from '../context.ts';
 import { catchUp } from '../scheduler/tick.ts';
 
@@ -40,10 +42,17 @@ export function botHandlers(context: Context): Handlers<typeof botCalls> {
       reconnect(context);
       return viewOf(id);
     },
+    'bot.cancelReminder'({ id, ...place }) {
+      if (!cancelReminder(context, botNamed(context, id).id, place))
+        fail('not-found', t('That thread has no reminder.'));
+      context.changes.announce('status');
+      return viewOf(id);
+    },
     'bot.threads': ({ id, limit }) =>
       ledger.chatMessages.lastOfThreads(botNamed(context, id).id, limit).map((last) => ({
         channel: last.channel,
         thread: last.thread,
+        first: ledger.chatMessages.firstInThread(id, last) ?? last,
         last,
         remindAt: reminderIn(context, id, last)?.at,
       })),

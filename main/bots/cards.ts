@@ -1,5 +1,5 @@
 import type { ChatMessage } from '../../core/capabilities/chat.ts';
-import { plural } from '../../core/i18n/index.ts';
+import { plural, t } from '../../core/i18n/index.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
 import type { Context } from '../context.ts';
 import { putCard } from '../effects/cards.ts';
@@ -30,9 +30,9 @@ export function putRequest(
   });
 }
 
-/** Adds a message to the bot's one card of those that got no answer. Only a new card is announced. */
-export function listUnanswered(context: Context, bot: Bot, message: ChatMessage, why: string): void {
-  const id = keyOf(bot.id, 'unanswered');
+/** Adds a message to the bot's one card of those that got no answer. Returns whether the card is new. */
+export function listUnanswered(context: Context, bot: Bot, message: ChatMessage, why: string): boolean {
+  const id = unansweredCard(bot);
   const matter = context.ledger.cards.get(id)?.bot;
   const before = matter?.type === 'unanswered' ? matter : { count: 0, messages: [] };
   const { sender, text, at, url } = message;
@@ -52,5 +52,15 @@ export function listUnanswered(context: Context, bot: Bot, message: ChatMessage,
     reason: messages.map((one) => `${one.from}: “${one.text}” ${one.why}`).join('\n'),
     bot: { type: 'unanswered', count, messages },
   });
-  if (count === 1) notifyOwner(context, { title, body: why, place: { screen: 'review', id } });
+  return count === 1;
+}
+
+/** Each turn that says nothing is announced. What was only missed comes in heaps, so that is announced once. */
+export function tellOfUnanswered(context: Context, bot: Bot, why: string): void {
+  const title = t('{{bot}} did not answer', { bot: titleOf(bot.loop) });
+  notifyOwner(context, { title, body: why, place: { screen: 'review', id: unansweredCard(bot) } });
+}
+
+function unansweredCard({ id }: Bot): string {
+  return keyOf(id, 'unanswered');
 }

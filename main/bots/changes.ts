@@ -3,6 +3,7 @@ import type { AskedChange } from '../../core/bots/requests.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { hasEnded } from '../../core/runs.ts';
+import { IssuesSettings } from '../../workers/loops/issues/manifest.ts';
 import type { Context } from '../context.ts';
 import type { ApprovedChange } from '../ledger/bots.ts';
 import { titleOf } from '../loops/kinds.ts';
@@ -15,10 +16,10 @@ import { say } from './say.ts';
 export function startChange(context: Context, bot: Bot, id: string, change: AskedChange): string {
   const { repository, project, title, details, askedBy, url } = change;
   const { account } = repository;
-  // An account that is one repository has no name for it, so there the loop is found by the account alone.
-  const loop = repository.project
-    ? undefined
-    : context.loops.all().find((one) => fixesOnly(context, one, account));
+  // An account that is one repository needs no name for it. Where either side gives none, the account decides.
+  const loop = context.loops
+    .all()
+    .find((one) => fixesOnly(context, one, account) && (!repository.project || namesNoProject(one)));
   const request = {
     key: keyOfChange(id),
     project: loop ? { path: '' } : project,
@@ -82,6 +83,10 @@ function newsOf(
 
 function keyOfChange(id: string): string {
   return `chat/${id}`;
+}
+
+function namesNoProject({ settings }: LoopConfig): boolean {
+  return IssuesSettings.parse(settings).projects.every(({ project, repository }) => !project && !repository);
 }
 
 function fixesOnly({ ledger }: Context, loop: LoopConfig, account: string): boolean {

@@ -152,7 +152,50 @@ test('silence and failure reach the owner and never the channel, and neither is 
     'Second. The CLI broke.',
     'Third. Could not look. Not signed in.',
   ]);
-  expect(team.app.notices[0].body).toBe('The agent ended its turn without speaking.');
+  const told = team.app.notices.filter(({ title }) => title === 'Chat bot did not answer');
+  expect(told.map(({ body }) => body)).toEqual(card.bot.messages.map(({ why }) => why));
+});
+
+test('every silent turn is announced once, however many messages it left unanswered', async () => {
+  const team = await teamWithBot();
+  team.agent = async (host) => {
+    if (team.turns.length === 2) await team.say(TEAMMATE, 'Are you there?');
+    await host('chat.read', {});
+  };
+  for (const text of ['First.', 'Second.', 'Third.']) {
+    await team.say(TEAMMATE, text);
+    await team.app.pass(MINUTE);
+  }
+  expect((await team.cards())[0].bot.count).toBe(4);
+  expect(team.app.notices.map(({ body }) => body)).toEqual(
+    Array(3).fill('The agent ended its turn without speaking.'),
+  );
+});
+
+test('a reply that came while the Mac was away cancels a reminder that came due meanwhile', async () => {
+  const team = await teamWithBot({ settings: { recentMinutes: 5 } });
+  team.agent = (host) => answers(host, { remindAfterMinutes: 60 });
+  await team.say(TEAMMATE, 'It is broken.');
+  await team.say(TEAMMATE, 'So is this.', { thread: 't2' });
+  await team.app.pass(MINUTE);
+  await team.app.api('pause', {});
+  await team.app.pass(MINUTE);
+  team.history.push(team.message(TEAMMATE, 'Never mind.', { mentionsBot: false }));
+  await team.app.pass(2 * HOUR);
+  await team.app.api('resume', {});
+  await team.app.pass(MINUTE);
+  expect(team.said().map(({ thread }) => thread)).toEqual(['t1', 't2', 't2']);
+});
+
+test('the owner sees each reminder and can cancel it', async () => {
+  const team = await teamWithBot();
+  team.agent = (host) => answers(host, { remindAfterMinutes: 60 });
+  await team.say(TEAMMATE, 'It is broken.');
+  expect((await team.view()).reminders).toMatchObject([{ thread: 't1', about: 'It is broken.' }]);
+  await team.app.api('bot.cancelReminder', THREAD);
+  await team.app.pass(2 * HOUR);
+  expect(team.turns).toHaveLength(1);
+  await expect(team.app.api('bot.cancelReminder', THREAD)).rejects.toThrow('no reminder');
 });
 
 test('one process serves a follow-up, gives way to another thread, and ends when idle', async () => {

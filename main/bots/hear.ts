@@ -10,7 +10,7 @@ import type { Context } from '../context.ts';
 import { keyOf } from '../effects/door.ts';
 import type { MessageRow } from '../ledger/chat-messages.ts';
 import { changeSeat, findBot, spentBy, type Bot } from './bot.ts';
-import { listUnanswered } from './cards.ts';
+import { listUnanswered, tellOfUnanswered } from './cards.ts';
 import { onInvitation } from './channels.ts';
 import { tryPairing } from './pairing.ts';
 import { obey } from './review.ts';
@@ -78,7 +78,8 @@ function judge(context: Context, bot: Bot, message: MessageRow): Partial<Message
     case 'level':
       return { verdict };
     case 'late':
-      if (isAddressed(hearing)) listUnanswered(context, bot, message, verdict);
+      if (isAddressed(hearing) && listUnanswered(context, bot, message, verdict))
+        tellOfUnanswered(context, bot, verdict);
       return { verdict, isRead: true };
     case 'budget':
       if (isAddressed(hearing)) markOverBudget(context, bot, message, verdict);

@@ -57,6 +57,7 @@ export function listenerCalls(
       changeSeat(context, id, { heardThrough: instant(clock.now()) });
       relink(id, { state: 'connected', tries: 0, problem: undefined });
       setAlerts(context, `chat/${id}`, []);
+      context.wake();
     },
     'chat.reconnecting': ({ bot: id }) => void relink(botOf(id).id, { state: 'connecting' }),
     'chat.event'({ bot: id, event }) {

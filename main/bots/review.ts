@@ -77,7 +77,7 @@ async function decide(context: Context, command: OwnerCommand): Promise<string> 
 }
 
 function needsDecision(card: Card): boolean {
-  return (card.kind === 'held' && !isSharedCard(card)) || card.kind === 'request' || card.kind === 'gate';
+  return (card.kind === 'held' && !isSharedCard(card)) || ['request', 'gate', 'offer'].includes(card.kind);
 }
 
 function listText(context: Context): string {

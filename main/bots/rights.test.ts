@@ -184,6 +184,30 @@ test('a change waits for the owner, then takes the issue loop’s path, and the 
   ]);
 });
 
+test('a repository that the bot names reaches a loop that knows it by its account alone', async () => {
+  const team = await teamWithBot();
+  const { app } = team;
+  await app.api('account.add', { id: 'tally', type: 'local', settings: { path: '/code/tally' } });
+  await app.addLoop({ use: ['tally'], notify: [], settings: { projects: [{ test: 'true' }] } });
+  const repository = { account: 'tally', project: 'tally' };
+  const settings = { repositories: [repository] };
+  await app.api('loop.update', {
+    id: 'helper',
+    kind: 'bot',
+    schedule: '',
+    use: ['slack', 'tally'],
+    settings,
+  });
+  team.agent = (host) =>
+    host('chat.request', { ...WISH, repository, project: { ...WISH.project, path: 'tally' } }).then(() =>
+      answers(host),
+    );
+  await team.say(OWNER, 'Please raise the limit.');
+  await app.pass(SECOND);
+  await app.api('review.approve', (await team.cards())[0]);
+  expect(await app.runs('issues')).toHaveLength(1);
+});
+
 test.each(['chat', 'app'])(
   'of two answers to a card the first wins, when it is given in the %s',
   async (first) => {

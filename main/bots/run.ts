@@ -18,19 +18,19 @@ import { isPaused } from '../scheduler/pause.ts';
 import { runJob, type Job } from '../supervisor/job.ts';
 import { askForChange } from './ask.ts';
 import { botNamed, findBot, repositoriesOf, type Bot } from './bot.ts';
-import { closeTurn, hasSpoken, judgeTurn, mark, readThread, send, type BotTurn } from './turn.ts';
+import { closeTurn, judgeTurn, mark, readThread, send, type BotTurn } from './turn.ts';
 import { dueWakes, isSamePlace } from './wakes.ts';
 
 type Calls = Partial<Handlers<HostCalls>>;
 
 /**
- * Narrows an ordinary run to the thread that has waited longest. This is the boundary: in a shared place the
+ * Narrows an ordinary run to the thread that it was made for. This is the boundary: in a shared place the
  * worker's grant holds no mailbox or calendar, and main serves it no ledger, whatever its agent asks for.
  */
 export async function runBot(context: Context, run: string, job: Job<'run'>): Promise<RunResult> {
   const { ledger } = context;
   const bot = botNamed(context, job.input.loop.id);
-  const [wake] = dueWakes(context, bot);
+  const wake = ledger.chatWakes.ofRun(bot.id, run);
   const reach = wake && reachIn(bot.seat, wake.channel);
   if (!wake || !reach) return { problems: [], deferred: 0 };
 
@@ -98,12 +98,15 @@ function turnCalls(
       const report = judgeTurn(context, ended, bare);
       await job.calls?.['item.finish']?.({ item: ended.item, report });
       if (outcome === 'waiting' || !findBot(context, bot.id)) return;
-      closeTurn(context, ended, hasSpoken(context, ended) ? undefined : report.summary);
+      closeTurn(context, ended, report.summary);
     },
   };
 }
 
-/** The thread's due wakes. The agent idles for a follow-up only while nothing else needs the bot. */
+/**
+ * The thread's due wakes. After a turn it gives way to a thread that is queued, and the agent idles for a
+ * follow-up only while nothing else needs the bot.
+ */
 async function nextWakes(
   context: Context,
   run: string,
@@ -111,7 +114,7 @@ async function nextWakes(
   { place, reach }: Conversation,
   mayIdle: boolean,
 ): Promise<Wake[]> {
-  const { clock, changes, live } = context;
+  const { clock, changes, live, ledger } = context;
   const timeUp = Promise.withResolvers<'time up'>();
   const cancel = clock.after(mayIdle ? started.settings.idleMinutes * MINUTE : 0, () =>
     timeUp.resolve('time up'),
@@ -121,10 +124,12 @@ async function nextWakes(
       const bot = findBot(context, started.id);
       const isAsItWas = isDeepStrictEqual(bot?.loop, started.loop);
       if (!bot || !isAsItWas || reachIn(bot.seat, place.channel) !== reach) break;
+      if (mayIdle && ledger.runs.open(bot.id).some(({ status }) => status === 'queued')) break;
       const due = dueWakes(context, bot);
-      if (due[0] && isSamePlace(due[0], place)) {
+      const own = due.filter((wake) => isSamePlace(wake, place));
+      if (own.length > 0) {
         changeRun(context, run, { reason: t('Running.') });
-        return due.filter((wake) => isSamePlace(wake, place));
+        return own;
       }
       if (due[0] || !mayIdle || isPaused(context, bot.id) || live.power.asleep) break;
       const idle = t('Waiting a little for a follow-up.');

@@ -3,10 +3,10 @@ import type { Context } from '../context.ts';
 import { isPaused } from '../scheduler/pause.ts';
 import { allBots } from './bot.ts';
 import { reportChanges } from './changes.ts';
+import { claimChatWakes } from './claim.ts';
 import { judgeMessages, keptSince } from './hear.ts';
 import { superviseListener } from './listener.ts';
 import { tellOfCards } from './review.ts';
-import { claimChatWakes } from './wakes.ts';
 
 /** The scheduler's step for bots. Returns when it is next needed. */
 export function tendBots(context: Context): number {

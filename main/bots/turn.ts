@@ -15,6 +15,7 @@ import type { MessageRow } from '../ledger/chat-messages.ts';
 import type { Wake } from '../ledger/chat-wakes.ts';
 import { runNamed } from '../runs/record.ts';
 import { botNamed, type Bot } from './bot.ts';
+import { tellOfUnanswered } from './cards.ts';
 import { judgeMessages } from './hear.ts';
 import { dueWakes, isSamePlace, mayServe, setReminder, settleWake } from './wakes.ts';
 
@@ -65,6 +66,7 @@ export async function send(context: Context, turn: BotTurn, speech: Speech): Pro
     const minutes = journalled.state === 'open' ? speech.remindAfterMinutes : 0;
     return { batch: journalled, reminds: setReminder(context, turn.wake, minutes) };
   });
+  context.changes.announce('status');
   turn.answered = new Set(turn.pulled);
   const fate = await fateOf(context, batch);
   return speech.remindAfterMinutes > 0 && !reminds ? `${fate} No reminder was set.` : fate;
@@ -83,7 +85,7 @@ export async function mark(context: Context, turn: BotTurn, { message, state, no
 }
 
 /** By the journal, so that what was sent before a crash counts. */
-export function hasSpoken({ ledger }: Context, { wake, item }: BotTurn): boolean {
+function hasSpoken({ ledger }: Context, { wake, item }: BotTurn): boolean {
   const first = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf('chat.send', 1), 'chat.send'));
   return first !== undefined && first.status !== 'stale';
 }
@@ -97,14 +99,22 @@ export function judgeTurn<Report extends ItemReport>(
   if (report.outcome === 'waiting' || report.outcome === 'failed') return report;
   return hasSpoken(context, turn)
     ? { ...report, outcome: 'answered' }
-    : { ...report, outcome: 'quiet', summary: t('The agent ended its turn without speaking.') };
+    : { ...report, outcome: 'quiet', summary: silence() };
 }
 
-/** Only now do its messages count as read. One that came after its last word gets a turn of its own. */
-export function closeTurn(context: Context, turn: BotTurn, whyUnanswered?: string): void {
+function silence(): string {
+  return t('The agent ended its turn without speaking.');
+}
+
+/**
+ * Only now do its messages count as read. One that came after its last word gets a turn of its own.
+ * If it has not spoken, the owner hears `summary`.
+ */
+export function closeTurn(context: Context, turn: BotTurn, summary = silence()): void {
   const { ledger } = context;
   const bot = botNamed(context, turn.wake.bot);
   const handled = turn.answered ?? turn.pulled;
+  const whyUnanswered = hasSpoken(context, turn) ? undefined : summary;
   ledger.transaction(() => {
     for (const message of threadOf(context, turn))
       if (handled.has(message.id) && !message.isRead) ledger.chatMessages.put({ ...message, isRead: true });
@@ -112,6 +122,7 @@ export function closeTurn(context: Context, turn: BotTurn, whyUnanswered?: strin
       if (wake.id === turn.wake.id || (isSamePlace(wake, turn.wake) && handled.has(wake.message)))
         settleWake(context, bot, { ...wake, run: turn.run }, whyUnanswered);
     }
+    if (whyUnanswered) tellOfUnanswered(context, bot, whyUnanswered);
   });
 }
 

@@ -1,15 +1,10 @@
 import { instant, MINUTE } from '../../core/basics.ts';
 import { reachIn } from '../../core/bots/seat.ts';
-import { isLate, whyOverBudget } from '../../core/bots/wake.ts';
 import type { ChatPlace } from '../../core/capabilities/chat.ts';
-import { t } from '../../core/i18n/index.ts';
-import { hasEnded } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
 import { keyOf } from '../effects/door.ts';
 import type { Wake } from '../ledger/chat-wakes.ts';
-import { createRun } from '../runs/record.ts';
-import { isPaused } from '../scheduler/pause.ts';
-import { spentBy, type Bot } from './bot.ts';
+import type { Bot } from './bot.ts';
 import { listUnanswered } from './cards.ts';
 
 /** Or an agent could keep itself awake for ever. */
@@ -30,16 +25,16 @@ export function mayServe({ seat, settings }: Bot, { channel, person }: Wake): bo
   return person.id === seat.owner?.id || (settings.teammates && reach === 'shared');
 }
 
-/** With `why`, the owner is told that its message got no answer. */
-export function settleWake(context: Context, bot: Bot, wake: Wake, why?: string): void {
+/** With `why`, its message is listed as unanswered. Returns whether that made a new card. */
+export function settleWake(context: Context, bot: Bot, wake: Wake, why?: string): boolean {
   const { ledger, changes } = context;
   const message = ledger.chatMessages.get(bot.id, wake.channel, wake.message);
-  ledger.transaction(() => {
+  changes.announce('status');
+  return ledger.transaction(() => {
     ledger.chatWakes.put({ ...wake, state: 'settled' });
     if (message) ledger.chatMessages.put({ ...message, run: wake.run ?? message.run });
-    if (message && why) listUnanswered(context, bot, message, why);
+    return message && why ? listUnanswered(context, bot, message, why) : false;
   });
-  changes.announce('status');
 }
 
 export function reminderIn({ ledger }: Context, bot: string, place: ChatPlace): Wake | undefined {
@@ -66,45 +61,4 @@ export function setReminder(context: Context, after: Wake, minutes: number): boo
     run: undefined,
   });
   return true;
-}
-
-/** Gives the bot a run if it has something to answer. Returns when its next reminder is. */
-export function claimChatWakes(context: Context, bot: Bot): number {
-  const { ledger, clock } = context;
-  if (isPaused(context, bot.id)) return Infinity;
-  const reminders = ledger.chatWakes.inState(bot.id, 'later');
-  const hasCome = ({ at }: Wake): boolean => Date.parse(at) <= clock.now();
-  for (const reminder of reminders.filter(hasCome)) remind(context, bot, reminder);
-
-  const open = ledger.runs.open(bot.id);
-  if (open.every(({ status }) => status !== 'running')) dropHopeless(context, bot);
-  const [first] = open.length === 0 ? dueWakes(context, bot) : [];
-  if (first) {
-    const reason = first.reminders > 0 ? t('A reminder has come due.') : t('It was spoken to.');
-    ledger.transaction(() => {
-      const { id } = createRun(context, bot.loop, { trigger: 'chat', reason });
-      ledger.chatWakes.put({ ...first, run: id });
-    });
-  }
-  return Math.min(...reminders.filter((wake) => !hasCome(wake)).map(({ at }) => Date.parse(at)));
-}
-
-function remind(context: Context, bot: Bot, reminder: Wake): void {
-  const { person } = reminder;
-  const isOwners = person.id === bot.seat.owner?.id;
-  if (!isOwners && whyOverBudget(spentBy(context, bot.id, person.id), bot.settings))
-    context.ledger.chatWakes.remove(reminder.id);
-  else context.ledger.chatWakes.put({ ...reminder, state: 'due', at: instant(context.clock.now()) });
-}
-
-/** A wake has one run. If that fails, or cannot start while an answer is still of use, the owner is told. */
-function dropHopeless(context: Context, bot: Bot): void {
-  const { ledger, clock } = context;
-  for (const wake of ledger.chatWakes.inState(bot.id, 'due')) {
-    const run = wake.run === undefined ? undefined : ledger.runs.get(wake.run);
-    if (!mayServe(bot, wake)) settleWake(context, bot, wake);
-    else if (run && hasEnded(run.status) && run.status !== 'done') settleWake(context, bot, wake, run.reason);
-    else if (wake.reminders === 0 && isLate(wake.at, clock.now(), bot.settings))
-      settleWake(context, bot, wake, t('Loop X could not get to it in time.'));
-  }
 }

@@ -17,6 +17,8 @@ export interface ChatMessagesTable {
   unjudged(limit: number): MessageRow[];
   /** The thread's newest, oldest first. */
   inThread(bot: string, place: ChatPlace): MessageRow[];
+  /** Its oldest that has any text. */
+  firstInThread(bot: string, place: ChatPlace): MessageRow | undefined;
   /** The last of each thread, newest first. */
   lastOfThreads(bot: string, limit: number): MessageRow[];
   forgetChannel(bot: string, channel: string): void;
@@ -39,6 +41,13 @@ export function chatMessagesTable(db: Database): ChatMessagesTable {
           MOST_IN_A_THREAD,
         )
         .toReversed(),
+    firstInThread: (bot, { channel, thread }) =>
+      rows.one(
+        "WHERE bot = ? AND channel = ? AND thread = ? AND doc ->> 'text' != '' ORDER BY at, seq LIMIT 1",
+        bot,
+        channel,
+        thread,
+      ),
     lastOfThreads: (bot, limit) =>
       rows.all(
         `WHERE seq IN (SELECT max(seq) FROM chat_messages WHERE bot = ? GROUP BY channel, thread)

@@ -28,6 +28,8 @@ export interface ChatWakesTable {
   inState(bot: string, state: 'later' | 'due'): Wake[];
   /** Those that came due after a time. */
   since(bot: string, after: string): Wake[];
+  /** One of those that the run is for. They are all in one thread. */
+  ofRun(bot: string, run: string): Wake | undefined;
   remove(id: string): void;
   prune(before: string): void;
 }
@@ -38,6 +40,7 @@ export function chatWakesTable(db: Database): ChatWakesTable {
     put: rows.put,
     inState: (bot, state) => rows.all('WHERE bot = ? AND state = ? ORDER BY at, seq', bot, state),
     since: (bot, after) => rows.all("WHERE bot = ? AND state IN ('due', 'settled') AND at > ?", bot, after),
+    ofRun: (bot, run) => rows.one("WHERE bot = ? AND doc ->> 'run' = ?", bot, run),
     remove: (id) => void rows.remove('WHERE id = ?', id),
     prune: (before) => void rows.remove("WHERE state = 'settled' AND at < ?", before),
   };

@@ -1,6 +1,7 @@
 import type { Situation } from '../../core/admission.ts';
 import { AgentName } from '../../core/agents.ts';
 import { isAgentless } from '../../core/goals/manifest.ts';
+import { THREADS_AT_ONCE } from '../../core/bots/settings.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { nextMidnight } from '../../core/schedule.ts';
 import { today } from '../agents/usage.ts';
@@ -59,6 +60,8 @@ export function situationOf(context: Context, run: Run): Situation {
 
 function busyWith({ live }: Context, run: Run, loop: LoopConfig): Situation['busy'] {
   const others = [...live.runs].filter(([id]) => id !== run.id).map(([, active]) => active);
-  if (others.some((active) => active.loop === loop.id)) return 'loop';
+  const own = others.filter((active) => active.loop === loop.id);
+  if (isBot(loop)) return own.length >= THREADS_AT_ONCE ? 'loop' : undefined;
+  if (own.length > 0) return 'loop';
   return others.some(({ lane }) => lane === laneOf(loop)) ? 'lane' : undefined;
 }
