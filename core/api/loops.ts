@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AgentMode } from '../agents.ts';
 import { Instant, Settings } from '../basics.ts';
+import { BotStanding } from '../bots/standing.ts';
 import { Capability } from '../capabilities/names.ts';
 import { EffectKind } from '../effects.ts';
 import { CheckResult } from '../evidence.ts';
@@ -61,6 +62,8 @@ export const LoopView = z.object({
   permissions: Permissions,
   /** It was imported, and cannot run until the owner has accepted its terms. */
   awaitsAcceptance: z.boolean().optional(),
+  /** Only on a bot. */
+  bot: BotStanding.optional(),
   /** Why it cannot run as it stands, such as a removed account. */
   problem: Problem.optional(),
 });

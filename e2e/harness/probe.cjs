@@ -1,8 +1,8 @@
 // Electron loads this before the app. Playwright cannot see native menus or dialogs, so it wraps
 // Electron's own objects to keep what the app hands them. The tray and its menu stay real. Dialogs,
 // notifications and the system's browser are stand-ins, since nobody is there to answer them.
-const { basename } = require('node:path');
-const { dialog, Menu, Notification, shell, Tray } = require('electron');
+const { basename, join } = require('node:path');
+const { dialog, Menu, Notification, shell, Tray, utilityProcess } = require('electron');
 
 const seen = { trayIcon: '', dialogs: [], notifications: [], links: [] };
 const banners = [];
@@ -31,6 +31,14 @@ Notification.prototype.show = function () {
   banners.push(this);
   seen.notifications.push({ title: this.title, body: this.body });
 };
+
+// On request, each worker starts through a script that writes down what it loads.
+const loadsFile = process.env.PROBE_LOADS_FILE;
+if (loadsFile) {
+  const { fork } = utilityProcess;
+  utilityProcess.fork = (entry, _, options) =>
+    fork(join(__dirname, 'traced-worker.cjs'), [entry, loadsFile], options);
+}
 
 const itemsOf = (menu) => (menu?.items ?? []).filter(({ type }) => type !== 'separator');
 const menuNamed = (name) => (name === 'tray' ? trayMenu : Menu.getApplicationMenu());

@@ -1,6 +1,8 @@
 import type { LoopView } from '../../core/api/loops.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { describePermissions } from '../../core/policy.ts';
+import { findBot } from '../bots/bot.ts';
+import { botStanding } from '../bots/view.ts';
 import type { Context } from '../context.ts';
 import { writerOf } from '../effects/door.ts';
 import { runSummary } from '../runs/views.ts';
@@ -15,6 +17,7 @@ export function loopView(context: Context, loop: LoopConfig): LoopView {
   const pause = ownPause(context, loop.id);
   const open = ledger.runs.open(loop.id);
   const current = open.find(({ status }) => status === 'running') ?? open[0];
+  const bot = findBot(context, loop.id);
   return {
     ...loop,
     title: titleOf(loop),
@@ -25,6 +28,7 @@ export function loopView(context: Context, loop: LoopConfig): LoopView {
     recent: ledger.runs.recent(loop.id, RECENT_RUNS).map(runSummary),
     permissions: describePermissions(writerOf(context, loop)),
     awaitsAcceptance: ledger.imports.get(loop.id) && true,
+    bot: bot && botStanding(context, bot),
     problem: loopProblem(ledger, loop),
   };
 }

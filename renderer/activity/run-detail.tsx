@@ -43,7 +43,9 @@ function Run({ run }: { run: RunDetail }): ReactNode {
     run: () => go({ screen: 'goals', id: goal.id }),
   };
   // A goal takes its next turn by itself, so only one that failed is tried again.
-  const again = (!goal || run.status === 'failed') && { label: t('Retry'), icon: RotateCw, run: retry };
+  // A chat message has one run, and only another message wakes its bot again.
+  const mayRetry = goal ? run.status === 'failed' : run.trigger !== 'chat';
+  const again = mayRetry && { label: t('Retry'), icon: RotateCw, run: retry };
   const main = hasEnded(run.status) ? again : stopCommand(run);
   useCommands([
     main,

@@ -98,9 +98,11 @@ function Palette({ forSelection }: { forSelection: readonly Command[] }): ReactN
   );
 }
 
-function commandsFor({ id, title }: LoopView): Command[] {
+function commandsFor({ id, title, bot }: LoopView): Command[] {
   return [
     { label: t('Open {{loop}}', { loop: title }), icon: Repeat, run: () => go({ screen: 'loops', id }) },
-    { label: t('Run {{loop}} now', { loop: title }), icon: Play, run: () => startRun({ loop: id }) },
+    ...(bot
+      ? []
+      : [{ label: t('Run {{loop}} now', { loop: title }), icon: Play, run: () => startRun({ loop: id }) }]),
   ];
 }

@@ -1,6 +1,7 @@
 import {
   AtSign,
   Bird,
+  BotMessageSquare,
   Blocks,
   BugOff,
   FileUp,
@@ -91,6 +92,7 @@ const SYMBOLS: Record<string, LucideIcon> = {
   feishu: Bird,
   dingtalk: Zap,
   webhook: Webhook,
+  bot: BotMessageSquare,
   inbox: Inbox,
   'meeting-prep': CalendarClock,
   topics: Telescope,

@@ -13,6 +13,7 @@ import { hasTestCommand, withText, type Draft } from './draft.ts';
 import { useFieldError } from './form.tsx';
 import { Notes } from './inputs.tsx';
 import type { FieldProps } from './props.ts';
+import { isSecondProject } from './second-project.ts';
 import { useOffers } from './use-offers.ts';
 
 const useProjects = liveQuery(
@@ -36,7 +37,7 @@ export function ProjectInput(props: FieldProps): ReactNode {
   const trackers = offering('issues');
   const mayBePaired = trackers.some((id) => !hosts.includes(id));
   const isRepository = field.capability === 'code';
-  if (isRepository && !mayBePaired && !draft.texts[field.key]) return null;
+  if (isSecondProject(field, props.fields) && !mayBePaired && !draft.texts[field.key]) return null;
   const needsNone = isRepository && hosts.includes(draft.texts.account ?? '');
   return (
     <Picker {...props} accounts={isRepository ? hosts : trackers} hosts={hosts} mayStayEmpty={needsNone} />

@@ -18,7 +18,9 @@ export function stopCommand({ id }: RunSummary): Command {
   return { label: t('Stop now'), icon: Square, run: () => api('run.stop', { id }) };
 }
 
-export function runCommand({ id }: LoopView): Command {
+/** Only a message starts a bot. */
+export function runCommand({ id, bot }: LoopView): Command | undefined {
+  if (bot) return undefined;
   return { label: t('Run now'), icon: Play, keys: 'mod+enter', run: () => startRun({ loop: id }) };
 }
 
@@ -35,7 +37,7 @@ export function moreCommands(loop: LoopView, kind: LoopKind | undefined): Comman
     showDialog(<RunOne loop={loop} start={(url, rehearse) => startRun({ loop: id, url, rehearse })} />);
 
   return [
-    { label: t('Rehearse now'), icon: Drama, run: () => startRun({ loop: id, rehearse: true }) },
+    !loop.bot && { label: t('Rehearse now'), icon: Drama, run: () => startRun({ loop: id, rehearse: true }) },
     kind?.needs.includes('issues') && { label: t('Run one issue…'), icon: Link2, run: runOne },
     loop.paused
       ? { label: t('Resume'), icon: Play, keys: 'p', run: () => api('resume', { loop: id }) }

@@ -56,7 +56,7 @@ export function LoopDetail({ loop, allPaused }: { loop: LoopView; allPaused: boo
       actions={
         <>
           {edit && <Button {...edit} />}
-          <Button {...run} look="primary" />
+          {run && <Button {...run} look="primary" />}
           <CommandMenu commands={more} />
         </>
       }
@@ -69,7 +69,9 @@ export function LoopDetail({ loop, allPaused }: { loop: LoopView; allPaused: boo
             label: t('Overview'),
             content: <LoopOverview loop={loop} kind={kind} promote={promote} />,
           },
-          ...(results ? [{ id: 'results', label: t('Results'), content: results }] : []),
+          ...(results
+            ? [{ id: 'results', label: loop.bot ? t('Threads') : t('Results'), content: results }]
+            : []),
           ...(kind?.mode ? [{ id: 'instructions', label: t('Instructions'), content: instructions }] : []),
           { id: 'progress', label: t('Progress'), content: <Progress loop={loop.id} /> },
         ]}

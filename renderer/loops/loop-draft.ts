@@ -11,6 +11,7 @@ import { fail } from '../../core/problem.ts';
 import { cronOf, rhythmOf, type Rhythm } from '../../core/schedule-words.ts';
 import { api } from '../bridge/api.ts';
 import { draftOf, numberOf, settingsOf, textOf, type Draft } from '../forms/draft.ts';
+import { isSecondProject } from '../forms/second-project.ts';
 import { newId } from '../forms/new-id.ts';
 
 /** A loop's form as typed. */
@@ -33,6 +34,11 @@ export interface LoopDraft {
 export interface LoopDraftProps {
   readonly draft: LoopDraft;
   change(part: Partial<LoopDraft>): void;
+}
+
+/** Without one it is a bot, which runs when it is spoken to. */
+export function hasSchedule({ defaultSchedule }: LoopKind): boolean {
+  return defaultSchedule !== '';
 }
 
 /** The kind as it is for one loop. A custom loop's settings decide what it needs and what it may do. */
@@ -71,7 +77,8 @@ export function startingPoint(kind: LoopKind, accounts: readonly AccountView[]):
   const suited = kind.needs.flatMap(
     (need) => accounts.find(({ capabilities }) => capabilities.includes(need))?.id ?? [],
   );
-  const lists = kind.fields.filter((field) => field.kind === 'list' && !field.when);
+  // An entry would choose its only repository, which nobody has yet said that a bot may repeat.
+  const lists = kind.fields.filter((field) => field.kind === 'list' && !field.when && hasSchedule(kind));
   return { use: [...new Set(suited)], settings: Object.fromEntries(lists.map(({ key }) => [key, [{}]])) };
 }
 
@@ -85,7 +92,7 @@ function configOf(kind: LoopKind, draft: LoopDraft): Omit<LoopConfig, 'id' | 'wr
     name: draft.name.trim() || undefined,
     use: kind.needs.length + kind.accepts.length > 0 ? draft.use : [],
     notify: draft.notify,
-    schedule: cronOf(rhythm),
+    schedule: hasSchedule(kind) ? cronOf(rhythm) : '',
     tz: draft.tz || undefined,
     agent: draft.agent,
     model: draft.model.trim() || undefined,
@@ -96,11 +103,11 @@ function configOf(kind: LoopKind, draft: LoopDraft): Omit<LoopConfig, 'id' | 'wr
   };
 }
 
-/** A loop that can write begins in rehearsal. Only its owner's promotion changes that. */
+/** A loop that can write begins in rehearsal. Only its owner's promotion changes that. A bot waits to be paired instead. */
 export async function newLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopConfig> {
   const config = configOf({ ...kind, fields: kind.fields.map(requiringProjects) }, draft);
   const id = newId([draft.name, kind.kind], await api('loop.list', {}));
-  return { ...config, id, writes: kind.effects.length > 0 ? 'rehearse' : 'act' };
+  return { ...config, id, writes: kind.effects.length > 0 && hasSchedule(kind) ? 'rehearse' : 'act' };
 }
 
 export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopView> {
@@ -110,10 +117,10 @@ export async function addLoop(kind: LoopKind, draft: LoopDraft): Promise<LoopVie
 }
 
 /** The command line may leave a project unnamed. In the window a blank one is an oversight. */
-function requiringProjects(field: Field): Field {
+function requiringProjects(field: Field, _: number, siblings: readonly Field[]): Field {
   return {
     ...field,
-    required: field.required || (field.kind === 'project' && field.capability !== 'code'),
+    required: field.required || (field.kind === 'project' && !isSecondProject(field, siblings)),
     fields: field.fields?.map(requiringProjects),
   };
 }

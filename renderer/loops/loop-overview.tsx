@@ -12,6 +12,7 @@ import { Facts, Scroller, Section } from '../components/layout.tsx';
 import { Notice, ProblemNotice } from '../components/notice.tsx';
 import { RowContent, RowLink } from '../components/row.tsx';
 import { draftOf } from '../forms/draft.ts';
+import { BotNotices, BotRights } from '../kinds/bot/overview.tsx';
 import { showTerms } from '../kinds/custom/terms.tsx';
 import { CurrentRun } from '../today/running.tsx';
 import { compact, dotted, listed, moment } from '../words/format.ts';
@@ -37,6 +38,7 @@ export function LoopOverview({ loop, kind, promote }: Props): ReactNode {
             {loop.awaitsAcceptance && <Button label={t('Read and accept…')} run={() => showTerms(loop)} />}
           </ProblemNotice>
         )}
+        <BotNotices loop={loop} />
         {loop.paused && (
           <Notice
             tone="paused"
@@ -62,6 +64,7 @@ export function LoopOverview({ loop, kind, promote }: Props): ReactNode {
         )}
         <Facts rows={factsOf(loop, kind)} />
       </div>
+      {loop.bot && <BotRights loop={loop} />}
       <Section title={t('Permissions')}>
         <PermissionsCard {...loop.permissions} />
       </Section>

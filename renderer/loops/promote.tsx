@@ -25,6 +25,8 @@ export function PromoteForm({ loop, children, onDone }: Props): ReactNode {
   const [writes, setWrites] = useState<WritesMode>(loop.writes === 'rehearse' ? 'ask' : loop.writes);
   const keepRunning = useKeepRunning();
   const saving = useTask();
+  // A bot has no run to try out, so asking first is its rehearsal.
+  const modes = FROM_SAFEST.filter((mode) => !loop.bot || mode !== 'rehearse');
   const isOn = writes !== 'rehearse';
 
   async function save(): Promise<void> {
@@ -52,7 +54,7 @@ export function PromoteForm({ loop, children, onDone }: Props): ReactNode {
       <ChooseOne<WritesMode>
         label={t('How it writes')}
         value={writes}
-        choices={FROM_SAFEST.map((value) => ({
+        choices={modes.map((value) => ({
           value,
           label: t(WRITES[value].label),
           help: t(WRITES[value].help),

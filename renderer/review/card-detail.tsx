@@ -19,7 +19,8 @@ import { EditEffect } from './edit-effect.tsx';
 import { NoteActions } from './note-actions.tsx';
 import { approve, reject, useReview } from './store.ts';
 
-export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
+/** `children` take the place of the card's own words. */
+export function CardDetail({ card, children }: { card: ReviewCard; children?: ReactNode }): ReactNode {
   const { id, item, loop, run, effects } = card;
   const isDeciding = useReview(({ deciding }) => deciding.includes(id));
   const loopTitle = useLoopTitle();
@@ -53,14 +54,16 @@ export function CardDetail({ card }: { card: ReviewCard }): ReactNode {
       }
     >
       <Scroller label={t('Details')}>
-        <div className="stack tight selectable">
-          {item?.summary && <p className="lede">{item.summary}</p>}
-          {card.reason !== item?.summary &&
-            !item?.holds.some(({ message }) => card.reason.includes(message)) && (
-              <p className="muted">{card.reason}</p>
-            )}
-          {item && <ItemNotices item={item} />}
-        </div>
+        {children ?? (
+          <div className="stack tight selectable">
+            {item?.summary && <p className="lede">{item.summary}</p>}
+            {card.reason !== item?.summary &&
+              !item?.holds.some(({ message }) => card.reason.includes(message)) && (
+                <p className="muted">{card.reason}</p>
+              )}
+            {item && <ItemNotices item={item} />}
+          </div>
+        )}
         {isChange && evidence}
         {effects.length > 0 && (
           <Section title={no ? t('What goes out if you approve') : t('What was written')}>

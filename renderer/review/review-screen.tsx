@@ -1,6 +1,7 @@
 import { Inbox } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import type { Status } from '../../core/api/status.ts';
+import { BOT_KIND } from '../../core/bots/settings.ts';
 import { t } from '../../core/i18n/index.ts';
 import { go, useSelection } from '../app/navigation.ts';
 import { Button } from '../components/button.tsx';
@@ -47,9 +48,9 @@ export function ReviewScreen({ status }: { status: Status }): ReactNode {
           <Fragment key={card.id}>
             {(card.gate && <GateDetail card={card} gate={card.gate} />) ||
               (card.kind !== 'undelivered' &&
-                ownCardView((card.item ?? card.items?.[0])?.detail?.kind, { card })) || (
-                <CardDetail card={card} />
-              )}
+                ownCardView(card.bot ? BOT_KIND : (card.item ?? card.items?.[0])?.detail?.kind, {
+                  card,
+                })) || <CardDetail card={card} />}
           </Fragment>
         </div>
       )}

@@ -1,5 +1,6 @@
 import { Pause, Play, Plus, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { LoopView } from '../../core/api/loops.ts';
 import type { Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
@@ -28,13 +29,14 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
   const hasWork = status.loops.length + goals.length > 0;
   const { loops, paused, pausedUntil } = status;
   const next = loops
-    .filter(({ current }) => !current)
+    .filter(({ current, bot }) => !current && !bot)
     .toSorted(
       (a, b) =>
         Number(a.paused || !a.nextAt) - Number(b.paused || !b.nextAt) ||
         (a.nextAt ?? '').localeCompare(b.nextAt ?? ''),
     )
     .slice(0, NEXT_SHOWN);
+  const bots = loops.filter(({ bot }) => bot);
   const pause = hasWork && !paused && (
     <CommandMenu commands={pauseAllCommands(false)}>
       <Button label={t('Pause all')} icon={Pause} />
@@ -69,21 +71,35 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
           <NeedsYou status={status} />
           <Running loops={loops} goals={goals} />
           <OpenGoals goals={goals} />
-          {next.length > 0 && (
-            <Section title={t('Up next')}>
-              <div className="panel">
-                {next.map((loop) => (
-                  <RowLink key={loop.id} to={{ screen: 'loops', id: loop.id }}>
-                    <LoopRow loop={loop} allPaused={paused} />
-                  </RowLink>
-                ))}
-              </div>
-            </Section>
-          )}
+          <Loops title={t('Up next')} loops={next} allPaused={paused} />
+          <Loops title={t('Bots')} loops={bots} allPaused={paused} />
           <Recent today={today} />
           <Allowances />
         </Scroller>
       )}
     </Page>
+  );
+}
+
+function Loops({
+  title,
+  loops,
+  allPaused,
+}: {
+  title: string;
+  loops: readonly LoopView[];
+  allPaused: boolean;
+}): ReactNode {
+  if (loops.length === 0) return null;
+  return (
+    <Section title={title}>
+      <div className="panel">
+        {loops.map((loop) => (
+          <RowLink key={loop.id} to={{ screen: 'loops', id: loop.id }}>
+            <LoopRow loop={loop} allPaused={allPaused} />
+          </RowLink>
+        ))}
+      </div>
+    </Section>
   );
 }

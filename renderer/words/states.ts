@@ -2,10 +2,12 @@ import type { LoopView } from '../../core/api/loops.ts';
 import type { ReviewCard } from '../../core/api/review.ts';
 import type { ItemView, RunSummary } from '../../core/api/runs.ts';
 import type { Finding } from '../../core/api/status.ts';
+import { standingWord, type BotStanding } from '../../core/bots/standing.ts';
 import type { EffectStatus, WritesMode } from '../../core/effects.ts';
 import type { CheckResult } from '../../core/evidence.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import { COUNTED_OUTCOMES } from '../../core/outcome-words.ts';
+import { isTransient } from '../../core/problem.ts';
 import { Outcome, type RunStatus } from '../../core/runs.ts';
 import { dotted, moment } from './format.ts';
 
@@ -105,6 +107,20 @@ export const WRITES: Record<WritesMode, { label: string; help: string }> = {
   },
 };
 
+const BOT_TONES: Record<BotStanding['state'], Tone> = {
+  paused: 'paused',
+  connecting: 'waiting',
+  offline: 'failed',
+  unpaired: 'attention',
+  listening: 'good',
+  hibernating: 'idle',
+};
+
+function botState(bot: BotStanding): State {
+  const mendsItself = bot.state === 'offline' && bot.problem && isTransient(bot.problem);
+  return { tone: mendsItself ? 'waiting' : BOT_TONES[bot.state], word: standingWord(bot) };
+}
+
 export function runState({ status, outcomes }: RunSummary): State {
   if (status === 'done' && outcomes.unverified && !outcomes.verified) return OUTCOMES.unverified;
   const isMixed = status === 'done' && (outcomes.failed || outcomes.escalated);
@@ -118,10 +134,12 @@ export function itemState(item: Pick<ItemView, 'active' | 'outcome' | 'effects'>
 }
 
 export function loopState(loop: LoopView, allPaused: boolean): State {
+  if (loop.bot?.state === 'offline' && !loop.problem) return botState(loop.bot);
   if (loop.current?.status === 'running') return RUNS.running;
   if (loop.problem) return { tone: 'failed', word: phrase('Cannot run') };
   if (loop.paused || allPaused) return { tone: 'paused', word: phrase('Paused') };
   if (loop.current) return RUNS[loop.current.status];
+  if (loop.bot) return botState(loop.bot);
   return lastFailure(loop)
     ? { tone: 'failed', word: phrase('Last run failed') }
     : { tone: 'idle', word: phrase('Scheduled') };

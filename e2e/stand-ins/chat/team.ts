@@ -59,7 +59,7 @@ export interface ChatStandIn extends Loopback {
   say(from: Member, channel: Channel, text: string, options?: SayOptions): Said;
   /** Says "@name text" to `bot`, or to `whom`. */
   mention(from: Member, channel: Channel, text: string, options?: SayOptions & { whom?: Member }): Said;
-  dm(from: Member, text: string, options?: SayOptions): Said;
+  dm(from: Member, text: string, options?: SayOptions & { whom?: Member }): Said;
   invite(by: Member, channel: Channel): void;
   redeliver(said: Said): void;
   /** Cuts every socket without a closing handshake. */
@@ -155,7 +155,8 @@ export function createTeam(dialect: Dialect) {
     say: (from, channel, text, options) => speak(from, channel, dialect.markUp(text), options),
     mention: (from, channel, text, options) =>
       speak(from, channel, `<@${(options?.whom ?? bot).id}> ${dialect.markUp(text)}`, options),
-    dm: (from, text, options) => speak(from, directChannel(from, bot), dialect.markUp(text), options),
+    dm: (from, text, options) =>
+      speak(from, directChannel(from, options?.whom ?? bot), dialect.markUp(text), options),
     redeliver: (said) => dialect.deliver(said),
   } satisfies Partial<ChatStandIn>;
 

@@ -1,6 +1,7 @@
 import type { LoopView } from '../../../core/api/loops.ts';
 import type { Status } from '../../../core/api/status.ts';
 import { DAY } from '../../../core/basics.ts';
+import { standingWord } from '../../../core/bots/standing.ts';
 import { currentLanguage, plural, t } from '../../../core/i18n/index.ts';
 
 /** What the tray icon shows. Each has a file of its name in `assets/icons/tray/`. */
@@ -36,7 +37,10 @@ export function statusLine(status: Status, now: number): string {
   const [next] = status.loops
     .flatMap(({ title, nextAt, paused }) => (nextAt && !paused ? [{ title, nextAt }] : []))
     .toSorted((a, b) => a.nextAt.localeCompare(b.nextAt));
-  if (!next) return t('Nothing is scheduled');
+  if (!next) {
+    const bot = status.loops.find((loop) => loop.bot && !loop.paused);
+    return bot ? botLine(bot) : t('Nothing is scheduled');
+  }
   return t('Next: {{loop}}, {{time}}', { loop: next.title, time: moment(next.nextAt, now) });
 }
 
@@ -45,9 +49,14 @@ export function loopLine(loop: LoopView, now: number): string {
   if (loop.paused) return pauseLine(loop.pausedUntil, now);
   if (loop.problem) return loop.problem.message;
   if (loop.current?.status === 'waiting') return loop.current.reason;
+  if (loop.bot) return loop.bot.problem?.message ?? t(standingWord(loop.bot));
   return loop.nextAt
     ? t('Next run: {{time}}', { time: moment(loop.nextAt, now) })
     : t('Nothing is scheduled');
+}
+
+export function botLine({ title, bot }: LoopView): string {
+  return bot ? t('{{bot}}: {{state}}', { bot: title, state: t(standingWord(bot)) }) : title;
 }
 
 function allPaused({ loops }: Status): boolean {

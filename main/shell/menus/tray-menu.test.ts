@@ -56,6 +56,22 @@ test('during a pause, the run that is finishing can be stopped', () => {
   expect(actions.stop).toHaveBeenCalledWith('run-Issues');
 });
 
+test.each([
+  [{ state: 'listening' }, 'Listening'],
+  [{ state: 'hibernating' }, 'Hibernating'],
+  [{ state: 'offline', problem: { kind: 'unreachable', message: 'No route.' } }, 'Reconnecting'],
+  [{ state: 'offline', problem: { kind: 'signed-out', message: 'Refused.' } }, 'Token revoked'],
+])('a bot shows how it stands, and cannot be run: %j', (bot, word) => {
+  const { labels } = menuOf({ loops: [loop('Helper', { nextAt: undefined, bot })] });
+  expect(labels.filter((label) => label === `Helper: ${word}`)).toHaveLength(2);
+  const { item } = menuOf({ loops: [loop('Issues'), loop('Helper', { nextAt: undefined, bot })] });
+  expect(item(`Helper: ${word}`).submenu.flatMap(({ label }) => label ?? [])).toEqual([
+    bot.problem?.message ?? word,
+    'Pause',
+    'Show in Loop X',
+  ]);
+});
+
 test('a review opens its card; outside text stays on one short line; a confidential title stays out', () => {
   const cards = [
     { id: 'a', title: `R&D\n\u202eplan ${'x'.repeat(500)}` },

@@ -7,7 +7,7 @@ import { HOUR, instant } from '../../../core/basics.ts';
 import { plural, t } from '../../../core/i18n/index.ts';
 import { clip, stripControls } from '../../../core/text/plain.ts';
 import { SEPARATOR } from './app-menu.ts';
-import { isRunning, loopLine, statusLine } from './presence.ts';
+import { botLine, isRunning, loopLine, statusLine } from './presence.ts';
 
 export interface TrayActions {
   now(): number;
@@ -81,12 +81,13 @@ function pauseItems({ paused }: Status, actions: TrayActions): Item[] {
 }
 
 function loopItem(loop: LoopView, actions: TrayActions): Item {
+  const run = { label: t('Run Now'), enabled: !isRunning(loop), click: () => actions.run(loop.id) };
   return {
-    label: label(loop.paused ? t('{{loop}} (paused)', { loop: loop.title }) : loop.title),
+    label: label(loop.paused ? t('{{loop}} (paused)', { loop: loop.title }) : botLine(loop)),
     submenu: [
       heading(loopLine(loop, actions.now())),
       SEPARATOR,
-      { label: t('Run Now'), enabled: !isRunning(loop), click: () => actions.run(loop.id) },
+      ...(loop.bot ? [] : [run]),
       loop.paused
         ? { label: t('Resume'), click: () => actions.resume({ loop: loop.id }) }
         : { label: t('Pause'), click: () => actions.pause({ loop: loop.id }) },
