@@ -21,6 +21,7 @@ import { offerKeepRunning } from './keep-running.tsx';
 import {
   addLoop,
   draftOfLoop,
+  hasSchedule,
   kindAsTyped,
   kindWith,
   newLoop,
@@ -154,7 +155,7 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
           <>
             {!loop && kind.effects.length > 0 && (
               <span className="grow muted small">
-                {t('It starts in rehearsal, and writes nothing until you turn it on.')}
+                {hasSchedule(kind) ? t('It starts in rehearsal, and writes nothing until you turn it on.') : t('It answers nobody until you pair with it.')}
               </span>
             )}
             <CancelButton />
@@ -190,9 +191,9 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
             />
           ),
         )}
-        <Group title={t('Schedule')}>
+        {hasSchedule(kind) && <Group title={t('Schedule')}>
           <SchedulePicker draft={draft} change={change} />
-        </Group>
+        </Group>}
         <Group title={t('Digest')}>
           {accountsInput(
             'notify',
