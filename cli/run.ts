@@ -6,6 +6,7 @@ import { addAccountCommands } from './commands/accounts.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addAppCommands } from './commands/app.ts';
 import { addAssistantCommands } from './commands/assistant.ts';
+import { addBackupCommands } from './commands/backups.ts';
 import { addBotCommands } from './commands/bots.ts';
 import { addChangeCommands } from './commands/changes.ts';
 import { addCiCommands } from './commands/ci.ts';
@@ -43,7 +44,7 @@ const SECTIONS = {
     addAssistantCommands,
   ],
   'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands, addBotCommands],
-  'The app:': [addAppCommands, addSettingsCommands],
+  'The app:': [addAppCommands, addSettingsCommands, addBackupCommands],
 };
 
 const AFTERWORD = `

@@ -18,6 +18,8 @@ export const ProblemKind = z.enum([
   'interrupted',
   /** The keychain refuses or does not answer. */
   'locked',
+  /** The ledger cannot be used: its disk is full, or it is damaged. No work is at fault. */
+  'storage',
   'signed-out',
   /** Signed in, but without the permission. */
   'forbidden',
@@ -88,6 +90,7 @@ const PASSES_BY_ITSELF: ReadonlySet<ProblemKind> = new Set([
   'usage-limit',
   'interrupted',
   'locked',
+  'storage',
 ]);
 
 /** Whether waiting is the cure. Such a problem spends no attempt and fails no run. */

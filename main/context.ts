@@ -1,6 +1,7 @@
 import type { AgentName, AgentProbe } from '../core/agents.ts';
 import type { LiveChat } from './bots/listener.ts';
 import type { Changes } from './changes.ts';
+import type { StorageTrouble } from './health/storage.ts';
 import type { Ledger } from './ledger/index.ts';
 import type { Log } from './log.ts';
 import type { LoopsFile } from './loops/file.ts';
@@ -38,6 +39,9 @@ export interface Live {
   readonly tokens: Map<string, HeldTokens>;
   readonly chat: LiveChat;
   power: { readonly asleep: boolean; readonly wokeAt?: number };
+  readonly startedAt: number;
+  /** Set while the ledger cannot be used. */
+  storage?: StorageTrouble | undefined;
   quitting: boolean;
 }
 

@@ -1,7 +1,7 @@
 import type { ApiEvent, EngineCalls } from '../core/api/index.ts';
 import { SECOND } from '../core/basics.ts';
 import { t } from '../core/i18n/index.ts';
-import { ProblemError } from '../core/problem.ts';
+import { ProblemError, type Problem } from '../core/problem.ts';
 import type { Handlers } from '../core/protocol/rpc.ts';
 import { accountHandlers } from './api/accounts.ts';
 import { agentHandlers } from './api/agents.ts';
@@ -17,7 +17,9 @@ import { signInHandlers } from './api/sign-in.ts';
 import { statusHandlers } from './api/status.ts';
 import { createChanges } from './changes.ts';
 import type { Context } from './context.ts';
-import { openLedger } from './ledger/index.ts';
+import { tellOfDowntime } from './health/downtime.ts';
+import { noteBackup, onStorageTrouble } from './health/storage.ts';
+import { openLedger, type Ledger } from './ledger/index.ts';
 import { openLog } from './log.ts';
 import { openLoopsFile } from './loops/file.ts';
 import { watchLoopsFile } from './loops/watch.ts';
@@ -35,6 +37,8 @@ const WRITES_GRACE = 2 * SECOND;
 export interface Engine {
   readonly handlers: Handlers<EngineCalls>;
   subscribe(listener: (event: ApiEvent) => void): () => void;
+  /** Hears what went wrong with a backup, or that nothing did. */
+  noteBackup(problem: Problem | undefined): void;
   /** Ends every worker and closes the ledger. Runs that it cuts off resume at the next start. */
   stop(): Promise<void>;
 }
@@ -60,9 +64,11 @@ export async function startEngine(platform: Platform): Promise<Engine> {
     cancelNap = platform.clock.after(tick(context), wake);
   }
 
-  const context = openContext(platform, wake);
-  context.log.info('engine started', { version: platform.version });
-  await recover(context);
+  const ledger = openLedger(platform.dataFolder, (problem) => awake && onStorageTrouble(context, problem));
+  const context = await resume(platform, ledger, wake).catch((error: unknown) => {
+    ledger.close();
+    throw error;
+  });
   awake = true;
   look();
   const stopWatching = watchLoopsFile(context);
@@ -85,6 +91,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...assistantHandlers(context),
     },
     subscribe: context.changes.subscribe,
+    noteBackup: (problem) => noteBackup(context, problem),
     stop() {
       awake = false;
       cancelNap?.();
@@ -94,9 +101,16 @@ export async function startEngine(platform: Platform): Promise<Engine> {
   };
 }
 
-function openContext(platform: Platform, wake: () => void): Context {
+async function resume(platform: Platform, ledger: Ledger, wake: () => void): Promise<Context> {
+  const context = openContext(platform, ledger, wake);
+  context.log.info('engine started', { version: platform.version });
+  await recover(context);
+  tellOfDowntime(context);
+  return context;
+}
+
+function openContext(platform: Platform, ledger: Ledger, wake: () => void): Context {
   const { clock, dataFolder } = platform;
-  const ledger = openLedger(dataFolder);
   const changes = createChanges(clock);
   const announceStatus = (): void => changes.announce('status');
   const vault = openVault(platform, ledger, announceStatus);
@@ -122,6 +136,7 @@ function openContext(platform: Platform, wake: () => void): Context {
       tokens: new Map(),
       chat: { links: new Map() },
       power: { asleep: false },
+      startedAt: clock.now(),
       quitting: false,
     },
   };

@@ -1,9 +1,11 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../core/basics.ts';
-import { fail, toProblem } from '../../core/problem.ts';
+import { diskFull, isFull } from '../../core/disk.ts';
+import { fail, ProblemError, toProblem } from '../../core/problem.ts';
 import { connectToApp, dataFolderIn, type Connection } from './connect.ts';
 
 /** Spawns the app's binary with its own arguments, then `flags`, and exactly these options. */
@@ -23,7 +25,10 @@ export async function connectOrStart(env: NodeJS.ProcessEnv, startApp: StartApp)
   const running = await connectToApp(env);
   if (running) return running;
 
-  const log = join(dataFolderIn(env), 'logs', 'launch.log');
+  const folder = dataFolderIn(env);
+  // The app could not even write down why it does not start.
+  if (await statfs(folder).then(isFull, () => false)) throw new ProblemError(diskFull(folder));
+  const log = join(folder, 'logs', 'launch.log');
   let launch = launchApp(env, startApp, log);
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await delay(50)) {
     const { end } = launch;

@@ -4,6 +4,7 @@ import { accountCalls } from './accounts.ts';
 import { agentCalls } from './agents.ts';
 import { appCalls, Place } from './app.ts';
 import { assistantCalls } from './assistant.ts';
+import { backupCalls } from './backups.ts';
 import { botCalls } from './bots.ts';
 import { followUpCalls } from './follow-up.ts';
 import { customCalls } from './custom.ts';
@@ -31,7 +32,7 @@ export const engineCalls = {
 export type EngineCalls = typeof engineCalls;
 
 /** The one API of the window, the tray, the browser tab and the `loopx` command. */
-export const apiCalls = { ...engineCalls, ...appCalls };
+export const apiCalls = { ...engineCalls, ...backupCalls, ...appCalls };
 export type ApiCalls = typeof apiCalls;
 export type Api = Caller<ApiCalls>;
 

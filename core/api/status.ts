@@ -13,6 +13,9 @@ export const Alert = z.object({
 });
 export type Alert = z.infer<typeof Alert>;
 
+/** The key of the alert that stands while the ledger cannot be used. It cannot be dismissed. */
+export const STORAGE_ALERT = 'storage';
+
 export const Status = z.object({
   pid: z.number(),
   paused: z.boolean(),

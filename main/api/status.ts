@@ -7,6 +7,7 @@ import { dismissAlert, standingAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import { diagnostics } from '../health/diagnostics.ts';
 import { doctor } from '../health/doctor.ts';
+import { statusDespiteTrouble } from '../health/storage.ts';
 import { EVERY_LOOP } from '../ledger/pauses.ts';
 import { loopView } from '../loops/view.ts';
 import { changeRun } from '../runs/record.ts';
@@ -17,8 +18,9 @@ import { catchUp } from '../scheduler/tick.ts';
 export function statusHandlers(context: Context): Handlers<typeof statusCalls> {
   const { ledger, loops, vault, clock, changes } = context;
 
-  function status(): Status {
-    catchUp(context);
+  const status = (): Status => statusDespiteTrouble(context, () => catchUp(context), read);
+
+  function read(): Status {
     const pause = ownPause(context, EVERY_LOOP);
     return {
       pid: process.pid,

@@ -1,11 +1,12 @@
 import { DAY, instant } from '../../core/basics.ts';
 import { parseCommand } from '../../core/bots/commands.ts';
 import { isFromOwner, reachIn } from '../../core/bots/seat.ts';
-import { decideWake, isAddressed } from '../../core/bots/wake.ts';
+import { decideWake, isAddressed, type WakeVerdict } from '../../core/bots/wake.ts';
 import type { ChatMessage } from '../../core/capabilities/chat.ts';
 import { t } from '../../core/i18n/index.ts';
 import { clip } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
+import { lastRestore } from '../backups/caution.ts';
 import type { Context } from '../context.ts';
 import { keyOf } from '../effects/door.ts';
 import type { MessageRow } from '../ledger/chat-messages.ts';
@@ -66,7 +67,7 @@ function judge(context: Context, bot: Bot, message: MessageRow): Partial<Message
     isAwaited: sender.kind === 'person' && cancelReminder(context, bot.id, message),
     spent: spentBy(context, bot.id, sender.id),
   };
-  const { answer, reason: verdict } = decideWake(hearing);
+  const { answer, reason: verdict } = afterRestore(context, message, decideWake(hearing));
   switch (answer) {
     case 'binding':
     case 'channel':
@@ -107,6 +108,14 @@ function judge(context: Context, bot: Bot, message: MessageRow): Partial<Message
     state: 'due',
   });
   return { verdict };
+}
+
+/** A restored ledger hears again what has been answered or obeyed since its backup. */
+function afterRestore({ ledger }: Context, { at }: MessageRow, verdict: WakeVerdict): WakeVerdict {
+  const restore = ['wake', 'late', 'budget'].includes(verdict.answer) ? lastRestore(ledger) : undefined;
+  return restore && Date.parse(at) <= Date.parse(restore.at)
+    ? { answer: 'late', reason: t('It came before a backup was restored, and may have been answered.') }
+    : verdict;
 }
 
 /** Some services have no invitation for one channel, so the owner's mention there stands for one. */

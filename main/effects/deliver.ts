@@ -1,20 +1,19 @@
-import { instant, MINUTE } from '../../core/basics.ts';
+import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { checkEffect, needsApproval } from '../../core/policy.ts';
 import { isTransient, toProblem, type Problem } from '../../core/problem.ts';
-import { accountsNamed } from '../accounts/registry.ts';
+import { suspectsIn } from '../backups/caution.ts';
 import type { Context } from '../context.ts';
 import { recordDone } from '../follow-up/record.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { EffectRow } from '../ledger/effects.ts';
 import { writeProgress } from '../runs/progress.ts';
 import { note } from '../runs/record.ts';
-import { runJob } from '../supervisor/job.ts';
 import { closeBatch, delayBatch, holdBatch, stickBatch } from './batch.ts';
 import { writerOf } from './door.ts';
 import { perform } from './perform.ts';
+import { BETWEEN_LOOK_UPS, seek, seekForgotten } from './seek.ts';
 
-const BETWEEN_LOOK_UPS = MINUTE;
 /** A write that is lost this often is not going to arrive. */
 const MOST_LOSSES = 3;
 /** About a day of tries. After that a digest is old news, while an item's writes still matter. */
@@ -54,6 +53,8 @@ async function tryBatch(context: Context, id: string): Promise<void> {
 async function advance(context: Context, batch: Batch): Promise<Next> {
   const effect = nextEffect(context, batch);
   if (effect?.status === 'unknown') return lookUp(context, batch, effect);
+  const [suspect] = suspectsIn(context, batch);
+  if (suspect) return seekForgotten(context, batch, suspect);
   if (!effect) closeBatch(context, batch, 'done');
   else if (!holdIfUnapproved(context, batch, effect)) return send(context, batch, effect);
   return 'rest';
@@ -84,7 +85,7 @@ async function send(context: Context, batch: Batch, first: EffectRow): Promise<N
 
 async function lookUp(context: Context, batch: Batch, effect: EffectRow): Promise<Next> {
   const { ledger, clock } = context;
-  const { key, account, absentAt, losses = 0 } = effect;
+  const { account, absentAt, losses = 0 } = effect;
   const unconfirmed: Problem = {
     kind: 'unconfirmed',
     message: t('Loop X sent this through {{account}} and cannot tell whether it arrived.', { account }),
@@ -96,12 +97,7 @@ async function lookUp(context: Context, batch: Batch, effect: EffectRow): Promis
     return 'rest';
   }
 
-  const answer = await runJob(context, {
-    name: 'effect.lookUp',
-    input: { key, account, effect: effect.effect },
-    grant: { accounts: accountsNamed(ledger, [account]), effects: [] },
-    limitMs: 5 * MINUTE,
-  });
+  const answer = await seek(context, effect);
   if (answer.status === 'cannot-tell') {
     stickBatch(context, batch, unconfirmed);
   } else if (answer.status === 'found') {

@@ -1,4 +1,5 @@
 import { mergeDigests } from '../../core/digest.ts';
+import { suspectsIn } from '../backups/caution.ts';
 import type { Context } from '../context.ts';
 import { quietHoursEnd } from '../notices.ts';
 import { closeBatch } from './batch.ts';
@@ -11,6 +12,7 @@ export function mergeQuietMessages(context: Context): void {
   const held = ledger.batches
     .inState('open')
     .filter(({ id, madeInQuietHours, tries }) => madeInQuietHours && tries === 0 && !live.deliveries.has(id))
+    .filter((batch) => suspectsIn(context, batch).length === 0)
     .flatMap((batch) =>
       ledger.effects
         .of(batch.id)

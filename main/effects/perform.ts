@@ -33,7 +33,9 @@ export async function perform(
   const all = ledger.effects.of(batch.id);
   const left = all.filter(({ status }) => status !== 'done');
   // Once one write is out the rest must follow, or the item would be left half done.
-  const precondition = left.length === all.length ? batch.precondition : undefined;
+  // One that was found after a restore may be old, and says nothing about the item as it is now.
+  const isBegun = all.some(({ status, wasThere }) => status === 'done' && !wasThere);
+  const precondition = isBegun ? undefined : batch.precondition;
   let outcome: Awaited<ReturnType<typeof perform>>;
   try {
     // Those of finished effects too: a comment looks up the change that it announces.

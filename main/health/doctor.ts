@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { AgentName, isMainAgent } from '../../core/agents.ts';
 import type { Finding } from '../../core/api/status.ts';
 import { plural, sentences, series, t } from '../../core/i18n/index.ts';
@@ -7,6 +8,8 @@ import { testAccount } from '../accounts/test.ts';
 import { agentView } from '../agents/probe.ts';
 import type { Context } from '../context.ts';
 import type { AccountRow } from '../ledger/accounts.ts';
+import { LEDGER_FILE } from '../ledger/index.ts';
+import { isSound } from '../ledger/inspect.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 import { loopProblem } from '../loops/validate.ts';
 import { gitFinding, sandboxFinding } from './programs.ts';
@@ -15,7 +18,11 @@ const ACCOUNTS_AT_ONCE = 4;
 
 /** Looks at all that a run depends on. It sends nothing and starts no model. */
 export async function doctor(context: Context): Promise<{ ok: boolean; checks: Finding[] }> {
-  const environment = await context.platform.environment();
+  const { live, ledger, platform } = context;
+  if (!live.storage && !(await isSound(join(platform.dataFolder, LEDGER_FILE)))) ledger.condemn();
+  // Every other check needs the ledger.
+  if (live.storage) return { ok: false, checks: [trouble(t('Ledger'), live.storage.problem)] };
+  const environment = await platform.environment();
   const checks = [
     ledgerFinding(context),
     await vaultFinding(context),
@@ -24,7 +31,7 @@ export async function doctor(context: Context): Promise<{ ok: boolean; checks: F
     sandboxFinding(environment, process.platform),
     ...(await Promise.all(AgentName.options.map((name) => agentFindings(context, name)))).flat(),
   ];
-  const accounts = context.ledger.accounts.all();
+  const accounts = ledger.accounts.all();
   while (accounts.length > 0) {
     const some = accounts.splice(0, ACCOUNTS_AT_ONCE);
     checks.push(...(await Promise.all(some.map((account) => accountFinding(context, account)))));
@@ -42,12 +49,6 @@ function trouble(name: string, { message, fix }: Pick<Problem, 'message' | 'fix'
 }
 
 function ledgerFinding({ ledger }: Context): Finding {
-  const damage = ledger.damage();
-  if (damage)
-    return trouble(t('Ledger'), {
-      message: damage,
-      fix: t('Quit Loop X and restore ledger.db from a backup.'),
-    });
   return ok(
     t('Ledger'),
     plural(ledger.runs.count(), 'Sound, with {{count}} run.', 'Sound, with {{count}} runs.'),

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { t } from '../../core/i18n/index.ts';
 import { fail, ProblemError, toProblem } from '../../core/problem.ts';
+import { storageProblem } from './trouble.ts';
 
 /** Opens the file and brings it up to date. A file that cannot be used is left exactly as it is. */
 export function openDatabase(path: string, migrations: readonly string[]): Database {
@@ -24,8 +25,10 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   } catch (error) {
     db?.close();
     if (error instanceof ProblemError) throw error;
+    const problem = storageProblem(error, path);
+    if (problem) throw new ProblemError(problem);
     return fail(
-      'internal',
+      'storage',
       t('{{path}} cannot be opened: {{cause}}', { path, cause: toProblem(error).message }),
       {
         fix: t('Check that the disk has room. If the file is damaged, restore it from a backup.'),

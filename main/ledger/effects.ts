@@ -11,6 +11,9 @@ const EffectRow = EffectView.omit({ nextTryAt: true }).extend({
   losses: z.number().optional(),
   /** When a look-up first found nothing, since it was last sent. */
   absentAt: Instant.optional(),
+  /** The time of the restore after which it was looked up, and whether that look-up found it. */
+  soughtAfter: Instant.optional(),
+  wasThere: z.boolean().optional(),
 });
 export type EffectRow = z.infer<typeof EffectRow>;
 

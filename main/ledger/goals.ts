@@ -15,6 +15,8 @@ export interface GoalsTable {
   addEntry(goal: string, entry: Omit<GoalEntry, 'seq'>): void;
   /** The last `limit` before `before`, oldest first. */
   entries(goal: string, limit: number, before?: number): GoalEntry[];
+  /** Removes at most `limit` old entries, but none of a goal's last `kept`. Returns how many. */
+  pruneEntries(before: string, kept: number, limit: number): number;
 }
 
 export function goalsTable(db: Database): GoalsTable {
@@ -36,5 +38,15 @@ export function goalsTable(db: Database): GoalsTable {
         .all('WHERE goal = ? AND seq < ? ORDER BY seq DESC LIMIT ?', goal, before, limit)
         .map((row) => GoalEntry.parse(row))
         .toReversed(),
+    pruneEntries: (before, kept, limit) =>
+      entries.remove(
+        `WHERE rowid IN (
+          SELECT rowid FROM goal_entries AS old
+            WHERE seq <= (SELECT max(seq) FROM goal_entries WHERE goal = old.goal) - ? AND doc ->> 'at' < ?
+          LIMIT ?)`,
+        kept,
+        before,
+        limit,
+      ),
   };
 }

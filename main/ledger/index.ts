@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Database } from 'better-sqlite3';
+import type { Problem } from '../../core/problem.ts';
 import { accountsTable } from './accounts.ts';
 import { agentsTable } from './agents.ts';
 import { alertsTable } from './alerts.ts';
@@ -32,6 +33,7 @@ import { searchTable } from './search.ts';
 import { secretsTable } from './secrets.ts';
 import { oauthClientsTable, signInsTable } from './sign-ins.ts';
 import { stateTable } from './state.ts';
+import { damaged, explaining, isDamage, storageProblem } from './trouble.ts';
 
 function tablesOf(db: Database) {
   return {
@@ -77,14 +79,30 @@ export interface Ledger extends Readonly<ReturnType<typeof tablesOf>> {
   transaction<Result>(work: () => Result): Result;
   /** A transaction that has reached the disk when it returns, so it outlives a power cut too. */
   durably(work: () => void): void;
-  /** What SQLite's own check finds wrong, if anything. */
-  damage(): string | undefined;
+  /** For damage that a check has found. As after damage that a query meets, nothing more is written. */
+  condemn(): void;
   close(): void;
 }
 
-export function openLedger(dataFolder: string): Ledger {
-  const db = openDatabase(join(dataFolder, 'ledger.db'), MIGRATIONS);
-  return {
+export const LEDGER_FILE = 'ledger.db';
+
+/** A full disk or a damaged file is thrown as a `storage` problem, of which `onTrouble` hears first. */
+export function openLedger(dataFolder: string, onTrouble?: (problem: Problem) => void): Ledger {
+  const path = join(dataFolder, LEDGER_FILE);
+  const db = openDatabase(path, MIGRATIONS);
+  let damage: Problem | undefined;
+
+  function report(problem: Problem): Problem {
+    if (!damage && isDamage(problem)) {
+      damage = problem;
+      // A restore would forget whatever was recorded from here on. And what is not recorded is not sent.
+      db.pragma('query_only = ON');
+    }
+    onTrouble?.(damage ?? problem);
+    return damage ?? problem;
+  }
+
+  const ledger: Ledger = {
     ...tablesOf(db),
     transaction: (work) => db.transaction(work)(),
     durably(work) {
@@ -95,10 +113,11 @@ export function openLedger(dataFolder: string): Ledger {
         db.pragma('synchronous = NORMAL');
       }
     },
-    damage() {
-      const verdict = String(db.pragma('quick_check(1)', { simple: true }));
-      return verdict === 'ok' ? undefined : verdict;
-    },
+    condemn: () => void report(damaged(path)),
     close: () => void db.close(),
   };
+  return explaining(ledger, (error) => {
+    const problem = storageProblem(error, path);
+    return problem && report(problem);
+  });
 }

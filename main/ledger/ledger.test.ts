@@ -25,7 +25,7 @@ test('each migration has a backup before it, and one that fails changes nothing'
 
 test.each([
   ['newer', (path) => openDatabase(path, [FIRST, 'SELECT 1']).close(), 'newer Loop X'],
-  ['damaged', (path) => writeFileSync(path, 'not a database'.repeat(100)), 'cannot be opened'],
+  ['damaged', (path) => writeFileSync(path, 'not a database'.repeat(100)), 'is damaged'],
 ])('a %s file is refused and left as it is', (_name, make, message) => {
   const path = join(scratchFolder(), 'ledger.db');
   make(path);

@@ -15,6 +15,8 @@ export interface MemoryTable {
   put(note: Note): void;
   get(loop: string, name: string): Note['value'] | undefined;
   forget(loop: string): void;
+  /** Of the loop's notes whose names start so, keeps those that were made last. */
+  keepNewest(loop: string, prefix: string, count: number): void;
 }
 
 export function memoryTable(db: Database): MemoryTable {
@@ -28,5 +30,13 @@ export function memoryTable(db: Database): MemoryTable {
     },
     get: (loop, name) => rows.one('WHERE loop = ? AND name = ?', loop, name)?.value,
     forget: (loop) => void rows.remove('WHERE loop = ?', loop),
+    keepNewest: (loop, prefix, count) =>
+      void rows.remove(
+        `WHERE rowid IN (
+          SELECT rowid FROM memory WHERE loop = ? AND instr(name, ?) = 1 ORDER BY rowid DESC LIMIT -1 OFFSET ?)`,
+        loop,
+        prefix,
+        count,
+      ),
   };
 }

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { OpenedChange } from '../../core/loops/follow-up.ts';
 import { documents } from './documents.ts';
 
-/** The changes that each loop has opened. Retention never touches them, so the merge rate is of all time. */
+/** The changes that each loop has opened. They outlast their runs, for the merge rate. */
 export interface OpenedChangesTable {
   put(change: OpenedChange): OpenedChange;
   get(id: string): OpenedChange | undefined;
@@ -14,6 +14,7 @@ export interface OpenedChangesTable {
   followed(loop: string, since: string): OpenedChange[];
   count(loop: string, state: OpenedChange['state']): number;
   forget(loop: string): void;
+  prune(endedBefore: string): void;
 }
 
 export function openedChangesTable(db: Database): OpenedChangesTable {
@@ -32,5 +33,6 @@ export function openedChangesTable(db: Database): OpenedChangesTable {
       ),
     count: (loop, state) => rows.count('WHERE loop = ? AND state = ?', loop, state),
     forget: (loop) => void rows.remove('WHERE loop = ?', loop),
+    prune: (before) => void rows.remove("WHERE state != 'open' AND doc ->> 'endedAt' < ?", before),
   };
 }

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { keyed } from './documents.ts';
 
-type Name = 'last-good-loops' | 'vault-salt' | 'tidied-at' | 'pruned-at';
+type Name = 'last-good-loops' | 'vault-salt' | 'tidied-at' | 'pruned-at' | 'restore' | 'trial';
 
 /** The engine's few single values. */
 export interface StateTable {

@@ -4,8 +4,10 @@ import { plural, t } from '../../core/i18n/index.ts';
 import { isTransient, type Problem, type ProblemKind } from '../../core/problem.ts';
 import { today } from '../agents/usage.ts';
 import { setAlerts } from '../alerts.ts';
+import { noteCatchingUp } from '../backups/caution.ts';
 import type { Context } from '../context.ts';
 import { deliverIfDue } from '../effects/outbox.ts';
+import { endWatch } from '../health/watchdog.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Run } from '../ledger/runs.ts';
 import { kindNamed, titleOf } from '../loops/kinds.ts';
@@ -44,6 +46,7 @@ export function concludeRun(context: Context, id: string, ending: Ending, alongs
       waitingUntil: undefined,
     });
     setAlerts(context, `waiting/${run.loop}`, []);
+    if (run.status === 'done' && !run.only) endWatch(context, run.loop);
     alongside?.();
     if (run.status !== 'skipped')
       ledger.days.update(today(context), run.loop, ({ runs }) => ({ runs: runs + 1 }));
@@ -52,6 +55,7 @@ export function concludeRun(context: Context, id: string, ending: Ending, alongs
     return report(context, run, items);
   });
   const run = runNamed(context, id);
+  if (ending.how === 'finished') noteCatchingUp(context, run);
   log.info('run ended', { run: id, status: run.status, problem: run.problem?.kind });
   writeProgress(context, run.loop);
   for (const batch of messages) void deliverIfDue(context, batch);

@@ -31,6 +31,7 @@ export function standingOf(
 
   const handling = ledger.handled.get(run.loop, key, revision);
   if (!handling) return { is: 'new' };
+  ledger.handled.sight(handling, context.clock.now());
   if (!isHandled(handling.outcome)) {
     const isNamed = run.only !== undefined && run.only !== FOLLOW_UP_RUN;
     const rests = handling.failures >= MOST_FAILURES && !run.wakesResting && !isNamed;

@@ -1,26 +1,61 @@
 import { DAY, instant, SECOND } from '../../core/basics.ts';
+import { BOT_KIND } from '../../core/bots/settings.ts';
+import { hasEnded, loopIdOf } from '../../core/goals/goal.ts';
+import { ONE_OFF_LOOP } from '../../core/loops/topics.ts';
 import { dayOf } from '../../core/schedule.ts';
 import { pruneChats } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 
-/** Main must stay responsive, so a great many old runs go a few at a time. */
-const RUNS_AT_ONCE = 200;
+/** Main must stay responsive, so a great many old rows go a few at a time. */
+const AT_ONCE = 200;
 const FIGURES_KEPT = 400 * DAY;
+const GOAL_ENTRIES_KEPT = 200;
+/** The CI doctor notes each branch's last green commit, which is only a hint. */
+const GREEN_BRANCHES_KEPT = 1000;
 
-/** Removes old history, once a day. What was handled and what awaits review stay. Returns when it is next due. */
+/**
+ * These kinds look at a window of time that only moves forward, and is far shorter than `WINDOW`. An issue,
+ * a merge request or a tag can come back after any time, so other kinds remember each for good.
+ */
+const LOOK_ONLY_FORWARD = new Set([BOT_KIND, 'daily-digest', 'meeting-prep', 'rss', 'stale-work', 'topics']);
+const WINDOW = 90 * DAY;
+
+/** Removes old history, once a day. What awaits review stays. Returns when it is next due. */
 export function pruneHistory(context: Context): number {
-  const { ledger, clock, platform, changes } = context;
+  const { ledger, clock, platform, changes, loops } = context;
   const now = clock.now();
-  const dueAt = Date.parse(ledger.state.get('pruned-at') ?? instant(0)) + DAY;
-  if (now < dueAt) return dueAt;
+  const prunedAt = Date.parse(ledger.state.get('pruned-at') ?? instant(0));
+  // Both ways, or a clock that was once far ahead would stop this until then.
+  if (Math.abs(now - prunedAt) < DAY) return prunedAt + DAY;
 
   const cutoff = instant(now - platform.preferences().retentionDays * DAY);
-  const removed = ledger.runs.prune(cutoff, RUNS_AT_ONCE);
+  const removed = ledger.runs.prune(cutoff, AT_ONCE);
   if (removed > 0) changes.announce('runs', 'status');
-  if (removed === RUNS_AT_ONCE) return now + SECOND;
+  const sweeps = [
+    () => removed,
+    () => ledger.goals.pruneEntries(cutoff, GOAL_ENTRIES_KEPT, AT_ONCE),
+    () => ledger.handled.dateNew(now, AT_ONCE),
+    ...ledger.handled.loops().flatMap((loop) => handledSweeps(context, loop)),
+    () => ledger.handled.dropSummaries(cutoff, AT_ONCE),
+  ];
+  if (sweeps.some((sweep) => ledger.transaction(sweep) === AT_ONCE)) return now + SECOND;
+
   ledger.batches.prune(cutoff);
   pruneChats(context, cutoff);
+  for (const { id } of loops.all()) ledger.memory.keepNewest(id, 'green/', GREEN_BRANCHES_KEPT);
+  ledger.openedChanges.prune(instant(now - FIGURES_KEPT));
   ledger.days.prune(dayOf(now - FIGURES_KEPT, clock.timeZone()));
   ledger.state.set('pruned-at', instant(now));
   return now + DAY;
+}
+
+/** Age counts from the last that the loop saw, not from now, so a pause or an outage forgets nothing. */
+function handledSweeps({ ledger, loops }: Context, id: string): (() => number)[] {
+  const loop = loops.get(id);
+  const behind = (prefix: string) => () => ledger.handled.prune(id, prefix, WINDOW, AT_ONCE);
+  // Each mailbox has a window of its own.
+  if (loop?.kind === 'inbox') return [...loop.use, 'digest'].map((source) => behind(`${source}/`));
+  if (id === ONE_OFF_LOOP || LOOK_ONLY_FORWARD.has(loop?.kind ?? '')) return [behind('')];
+  const hasEndedGoal = !loop && ledger.goals.all().some((goal) => loopIdOf(goal.id) === id && hasEnded(goal));
+  return hasEndedGoal ? [() => ledger.handled.forget(id, AT_ONCE)] : [];
 }

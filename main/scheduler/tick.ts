@@ -1,11 +1,15 @@
 import { MINUTE } from '../../core/basics.ts';
 import { toProblem } from '../../core/problem.ts';
 import { clearAlerts, setAlerts } from '../alerts.ts';
+import { clearRestoreAlert } from '../backups/caution.ts';
 import { tendBots } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 import { deliverDue } from '../effects/outbox.ts';
 import { watchChanges } from '../follow-up/watch.ts';
 import { advanceGoals } from '../goals/schedule.ts';
+import { forgetDowntime } from '../health/downtime.ts';
+import { hasStorage } from '../health/storage.ts';
+import { watchLoops } from '../health/watchdog.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 import { showNotices } from '../notices.ts';
 import { dispatchRuns } from './dispatch.ts';
@@ -41,9 +45,13 @@ export function tick(context: Context): number {
     dispatchRuns,
     watchChanges,
     deliverDue,
+    watchLoops,
+    forgetDowntime,
+    clearRestoreAlert,
     pruneHistory,
     showNotices,
   ].map((step) => {
+    if (!hasStorage(context)) return clock.now() + MINUTE;
     try {
       return step(context) ?? Infinity;
     } catch (error) {

@@ -1,12 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { app, nativeTheme, Notification } from 'electron';
+import { appCalls } from '../../core/api/app.ts';
 import { apiCalls, type ApiEvent } from '../../core/api/index.ts';
 import { SECOND } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Preferences } from '../../core/preferences.ts';
 import { caller, serve, type Dispatch } from '../../core/protocol/rpc.ts';
-import { startEngine } from '../engine.ts';
+import { keepEngine } from '../backups/keeper.ts';
 import { serveSocket } from '../transports/socket.ts';
 import { appHandlers } from './app-handlers.ts';
 import { builtFile, hasDisplay } from './bundle.ts';
@@ -16,6 +17,7 @@ import { createMenus } from './menus/index.ts';
 import { createPlatform } from './platform/index.ts';
 import { createNotifier } from './platform/notifications.ts';
 import { applyAppearance, createPreferenceEffects, type Appearance } from './preference-effects.ts';
+import { offerRestore } from './restore-dialog.ts';
 import { openSettings } from './stored-settings.ts';
 import { createSystem, type System } from './system/system.ts';
 import { confinePages } from './window/confinement.ts';
@@ -71,7 +73,7 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
   });
 
   const platform = createPlatform({ dataFolder, preferences, notify: notifier.notify, report });
-  const engine = await startEngine(platform);
+  const engine = await keepEngine(platform);
   const socket = await serveSocket({ dataFolder, dispatch }).catch(async (error: unknown) => {
     await engine.stop();
     throw error;
@@ -101,7 +103,8 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
       return { ...effects.problems(), ...(notifications && { notifications }) };
     },
   });
-  served.resolve(serve(apiCalls, { ...engine.handlers, ...handlers }));
+  const own = serve(appCalls, handlers);
+  served.resolve((name, input) => (Object.hasOwn(appCalls, name) ? own : engine.dispatch)(name, input));
 
   const unsubscribe = engine.subscribe(emit);
   subscribe(window.tell);
@@ -114,10 +117,13 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
   void effects.apply(['relaunchAfterCrash', 'browserTab']).then(announceChange);
 
   function open(): void {
-    if (hasDisplay()) window.show();
+    if (!hasDisplay()) return;
+    window.show();
+    const problem = engine.problem();
+    if (problem) offerRestore(api, window, problem).catch(report);
   }
   if (!launch.hidden && !system.wasOpenedAtLogin()) open();
-  if (launch.afterCrash) {
+  if (launch.afterCrash && !engine.problem()) {
     const body = t('It had stopped unexpectedly. Your loops are running again.');
     notifier.notify({ title: t('Loop X reopened itself'), body, place: { screen: 'activity' } });
   }

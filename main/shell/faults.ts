@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { toProblem } from '../../core/problem.ts';
 import { openLog } from '../log.ts';
 
 /** Sees to errors that nothing caught, and returns the function that records one. */
@@ -12,7 +13,8 @@ export function watchForFaults(dataFolder: string): (error: unknown) => void {
   // in the ledger, so it is safer to end, and be reopened by the crash watch.
   process.on('uncaughtException', (error) => {
     report(error);
-    app.exit(1);
+    // The engine has stopped for this one, and must stay to tell the owner.
+    if (toProblem(error).kind !== 'storage') app.exit(1);
   });
   return report;
 }

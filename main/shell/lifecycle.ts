@@ -1,11 +1,13 @@
+import { statfsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import { z } from 'zod';
 import { SECOND } from '../../core/basics.ts';
+import { diskFull, isFull } from '../../core/disk.ts';
 import { t } from '../../core/i18n/index.ts';
-import { describeProblem, toProblem } from '../../core/problem.ts';
+import { describeProblem, ProblemError, toProblem } from '../../core/problem.ts';
 import { hasDisplay } from './bundle.ts';
 import { prepareDataFolder } from './data-folder.ts';
 import type { Desktop } from './desktop.ts';
@@ -33,6 +35,8 @@ async function start(launch: AppLaunch): Promise<void> {
   app.setPath('userData', join(dataFolder, 'profile'));
   app.setPath('crashDumps', join(dataFolder, 'profile', 'crashes'));
   if (!app.requestSingleInstanceLock({ hidden: launch.hidden })) {
+    // The lock is a file, which a full disk refuses too.
+    if (isFull(statfsSync(dataFolder))) throw new ProblemError(diskFull(dataFolder));
     process.stderr.write(`${t('Loop X is already running on this data folder.')}\n`);
     app.exit(0);
     return;

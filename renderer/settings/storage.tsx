@@ -10,6 +10,7 @@ import { QueryProblem, Working } from '../components/notice.tsx';
 import { useAppInfo } from '../data/app-info.ts';
 import { liveQuery } from '../data/live-query.ts';
 import { dotted, size } from '../words/format.ts';
+import { Backups } from './backups.tsx';
 import { ActionRow, PreferenceAmount } from './preference.tsx';
 
 const KEPT_BECAUSE: Record<WorktreeInfo['state'], string> = {
@@ -50,6 +51,7 @@ export function Storage(): ReactNode {
           <ActionRow label={t('Data folder')} help={dataFolder} />
         </div>
       </Section>
+      <Backups />
       <Section
         title={t('Working copies')}
         actions={total > 0 && <span className="muted small">{size(total)}</span>}

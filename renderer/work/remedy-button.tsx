@@ -9,6 +9,8 @@ import { useGoalBehind } from '../data/queries.ts';
 export function RemedyButton({ problem, loop }: { problem: Problem; loop?: string }): ReactNode {
   const { account, agent } = problem;
   const goal = useGoalBehind()(loop);
+  if (problem.kind === 'storage')
+    return <Button label={t('Open storage')} run={() => go({ screen: 'settings', id: 'storage' })} />;
   if (account)
     return <Button label={t('Open account')} run={() => go({ screen: 'connectors', id: account })} />;
   if (agent) return <Button label={t('Open agents')} run={() => go({ screen: 'settings', id: 'agents' })} />;
