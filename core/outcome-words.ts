@@ -15,6 +15,7 @@ export const COUNTED_OUTCOMES: Readonly<Record<Outcome, string>> = {
   planned: phrase('{{count}} planned'),
   verified: phrase('{{count}} verified'),
   unverified: phrase('{{count}} not verified'),
+  unanswered: phrase('{{count}} not answered'),
   skipped: phrase('{{count}} skipped'),
   waiting: phrase('{{count}} waiting'),
   failed: phrase('{{count}} failed'),

@@ -37,6 +37,8 @@ export const Outcome = z.enum([
   'planned',
   'verified',
   'unverified',
+  /** A bot's turn that ended without speaking. */
+  'unanswered',
   /** It was looked into, and there is nothing to tell. */
   'quiet',
   'skipped',

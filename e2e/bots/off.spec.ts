@@ -6,9 +6,10 @@ import { startDiscordBot, startSlackBot } from '../stand-ins/chat/index.ts';
 import { startGitLab } from '../stand-ins/gitlab/index.ts';
 
 /** The bundler heads each module's code with its path. */
-function chatLibrariesIn(files) {
+function sdksIn(files) {
   const names = files.flatMap(
-    (file) => readFileSync(file, 'utf8').match(/(?<=node_modules\/)@(slack|discordjs)\b/g) ?? [],
+    (file) =>
+      readFileSync(file, 'utf8').match(/(?<=node_modules\/)@(slack|discordjs|octokit|notionhq)\b/g) ?? [],
   );
   return [...new Set<string>(names)].toSorted();
 }
@@ -24,7 +25,7 @@ test('with no bot on, no listener runs and no process loads a chat library', asy
     const files = new Set(loads.map(([, , url]) => url));
     return {
       jobs: [...new Set(loads.map(([, job]) => job))],
-      libraries: chatLibrariesIn([...files].map((url) => new URL(url))),
+      libraries: sdksIn([...files].map((url) => new URL(url))),
     };
   }
 
@@ -57,7 +58,7 @@ test('with no bot on, no listener runs and no process loads a chat library', asy
   expect([slack.listeners(), discord.listeners()]).toEqual([0, 0]);
   const main = join(ROOT, 'dist', 'main');
   const bundle = readdirSync(main).filter((name) => name.endsWith('.js'));
-  expect(chatLibrariesIn(bundle.map((name) => join(main, name)))).toEqual([]);
+  expect(sdksIn(bundle.map((name) => join(main, name)))).toEqual([]);
 
   await test.step('each bot that is turned on brings in its own library', async () => {
     await api('resume', { loop: 'slack' });

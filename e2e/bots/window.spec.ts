@@ -119,7 +119,10 @@ test('a Discord bot on Codex is made, paired, admitted and looked after in the w
     await button(page, 'Cancel the reminder').click();
     await expect(region('Reminders')).toBeHidden();
     await button(page, 'Show the run').click();
-    await expect(page.getByText('On which branch?').first()).toBeVisible();
+    await button(region('Results'), /The build is slow/).click();
+    await expect(region('Results')).toContainText('It hears everything in this channel.');
+    await expect(page.getByRole('option', { name: /1 not answered/ })).toBeVisible();
+    await expect(button(page, 'Retry')).toHaveCount(0);
     await inspect(page, 'run');
   });
 

@@ -167,6 +167,7 @@ test('every silent turn is announced once, however many messages it left unanswe
     await team.app.pass(MINUTE);
   }
   expect((await team.cards())[0].bot.count).toBe(4);
+  expect(await team.app.runs('helper')).toMatchObject(Array(3).fill({ outcomes: { unanswered: 1 } }));
   expect(team.app.notices.map(({ body }) => body)).toEqual(
     Array(3).fill('The agent ended its turn without speaking.'),
   );

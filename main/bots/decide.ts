@@ -13,8 +13,9 @@ export function approveRequest(context: Context, { id, loop = '', bot: matter }:
   const message = context.ledger.transaction(() => {
     removeCard(context, id);
     if (matter?.type === 'change') return startChange(context, bot, id, matter);
-    if (matter?.type === 'channel') admitChannel(context, bot, matter.channel, 'mentions');
-    return t('Done.');
+    if (matter?.type !== 'channel') return t('Done.');
+    admitChannel(context, bot, matter.channel, 'mentions');
+    return t('It now answers mentions in #{{channel}}.', { channel: matter.channel.name });
   });
   return { status: 'done', message, effects: [] };
 }

@@ -208,6 +208,19 @@ test('a repository that the bot names reaches a loop that knows it by its accoun
   expect(await app.runs('issues')).toHaveLength(1);
 });
 
+test('an offer to repair a change is sent to the owner like any other decision', async () => {
+  const team = await teamWithBot();
+  const { app } = team;
+  await app.addLoop({ notify: [] });
+  app.world.issues = [issue(1)];
+  const detail = { kind: 'issues', change: '1', offer: 'repair' };
+  app.world.work = () => ({ outcome: 'escalated', summary: 'It is red.', attention: 'Repair it?', detail });
+  await app.run();
+  await app.pass(SECOND);
+  expect(await team.cards()).toMatchObject([{ kind: 'offer' }]);
+  expect(team.said('D1')).toMatchObject([{ body: expect.stringMatching(/approve \w{6}[^]*Repair it\?/) }]);
+});
+
 test.each(['chat', 'app'])(
   'of two answers to a card the first wins, when it is given in the %s',
   async (first) => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MINUTE } from '../../core/basics.ts';
 import { reachIn } from '../../core/bots/seat.ts';
+import { BOT_KIND } from '../../core/bots/settings.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { ChatTurn, Conversation } from '../../core/protocol/chat.ts';
@@ -95,7 +96,10 @@ function turnCalls(
       turn = undefined;
       // Nothing else of the worker's report is taken, so a turn can leave no write, note or lesson behind.
       const bare = { outcome, summary, problem, proposals: [], holds: [], memory: {}, lessons: [] };
-      const report = judgeTurn(context, ended, bare);
+      const report = judgeTurn(context, ended, {
+        ...bare,
+        detail: { kind: BOT_KIND, ...conversation.place },
+      });
       await job.calls?.['item.finish']?.({ item: ended.item, report });
       if (outcome === 'waiting' || !findBot(context, bot.id)) return;
       closeTurn(context, ended, report.summary);

@@ -99,7 +99,7 @@ export function judgeTurn<Report extends ItemReport>(
   if (report.outcome === 'waiting' || report.outcome === 'failed') return report;
   return hasSpoken(context, turn)
     ? { ...report, outcome: 'answered' }
-    : { ...report, outcome: 'quiet', summary: silence() };
+    : { ...report, outcome: 'unanswered', summary: silence() };
 }
 
 function silence(): string {

@@ -22,6 +22,7 @@ export const OUTCOME_HEADINGS: Readonly<Record<Outcome, string>> = {
   planned: phrase('Planned'),
   verified: phrase('Verified'),
   unverified: phrase('Not verified'),
+  unanswered: phrase('Not answered'),
   quiet: phrase('Nothing new'),
   skipped: phrase('Skipped'),
   waiting: phrase('Waiting'),

@@ -95,7 +95,9 @@ export function CardDetail({ card, children }: { card: ReviewCard; children?: Re
 
 function decisions({ id, kind, item, effects }: ReviewCard): { yes: Command; no?: Command } {
   const yes = { icon: Check, keys: 'mod+enter', run: () => approve(id) };
-  const no = { icon: X, keys: 'mod+backspace', run: () => reject(id) };
+  // A thread that asked for a change is told of the no.
+  const said = kind === 'request' ? t('Rejected.') : undefined;
+  const no = { icon: X, keys: 'mod+backspace', run: () => reject(id, said) };
   if (kind === 'held' || kind === 'request')
     return { yes: { ...yes, label: t('Approve') }, no: { ...no, label: t('Reject') } };
   const asking = kind === 'offer' && askingOf(item);

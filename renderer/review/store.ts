@@ -35,9 +35,9 @@ export function approve(id: string): Promise<void> {
   });
 }
 
-export function reject(id: string): Promise<void> {
+export function reject(id: string, said = t('Rejected. Nothing more will be written.')): Promise<void> {
   return decide(id, async () => {
     await api('review.reject', { id });
-    toast(t('Rejected. Nothing more will be written.'));
+    toast(said);
   });
 }

@@ -43,6 +43,7 @@ export const OUTCOMES: Record<Outcome, State> = {
   planned: { tone: 'good', word: phrase('Planned') },
   verified: { tone: 'good', word: phrase('Verified') },
   unverified: { tone: 'attention', word: phrase('Not verified') },
+  unanswered: { tone: 'attention', word: phrase('Not answered') },
   reviewed: { tone: 'good', word: phrase('Reviewed') },
   skipped: { tone: 'skipped', word: phrase('Skipped') },
   waiting: { tone: 'waiting', word: phrase('Waiting') },
@@ -123,7 +124,7 @@ function botState(bot: BotStanding): State {
 
 export function runState({ status, outcomes }: RunSummary): State {
   if (status === 'done' && outcomes.unverified && !outcomes.verified) return OUTCOMES.unverified;
-  const isMixed = status === 'done' && (outcomes.failed || outcomes.escalated);
+  const isMixed = status === 'done' && (outcomes.failed || outcomes.escalated || outcomes.unanswered);
   return isMixed ? { tone: 'attention', word: phrase('Done, with some left for you') } : RUNS[status];
 }
 

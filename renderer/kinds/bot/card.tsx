@@ -12,11 +12,13 @@ type Matter<Type> = Extract<BotMatter, { type: Type }>;
 
 export default function BotCard({ card }: CardProps): ReactNode {
   const { bot: matter, reason } = card;
+  // A reply that waits for approval is an ordinary held write.
+  if (!matter) return <CardDetail card={card} />;
   return (
     <CardDetail card={card}>
-      {matter?.type === 'channel' && <Invitation reason={reason} />}
-      {matter?.type === 'change' && <Change {...matter} />}
-      {matter?.type === 'unanswered' && <Unanswered {...matter} />}
+      {matter.type === 'channel' && <Invitation reason={reason} />}
+      {matter.type === 'change' && <Change {...matter} />}
+      {matter.type === 'unanswered' && <Unanswered {...matter} />}
     </CardDetail>
   );
 }
