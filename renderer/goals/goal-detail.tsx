@@ -18,7 +18,7 @@ import { showGoalEditor } from './goal-editor.tsx';
 import { GoalOverview } from './overview.tsx';
 import { useGoal } from './store.ts';
 import { GoalTimeline } from './timeline.tsx';
-import { blockedOnTop, blockReason, GOALS, isOver, TODOS } from './words.ts';
+import { blockedOnTop, blockReason, goalState, isOver, TODOS } from './words.ts';
 
 export function GoalDetail({ id }: { id: string }): ReactNode {
   const query = useGoal(id);
@@ -54,7 +54,7 @@ function Goal({ goal }: { goal: GoalView }): ReactNode {
       title={goal.title}
       note={
         <>
-          <StateLabel {...GOALS[goal.status]} />
+          <StateLabel {...goalState(goal)} />
           <span>{dotted(t('{{done}} of {{of}} verified', goal.progress), goal.settings.project)}</span>
         </>
       }

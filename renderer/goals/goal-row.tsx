@@ -4,14 +4,12 @@ import { t } from '../../core/i18n/index.ts';
 import { Glyph } from '../components/glyph.tsx';
 import { RowContent } from '../components/row.tsx';
 import { dotted } from '../words/format.ts';
-import { GOALS, isOver } from './words.ts';
+import { goalState, isOver } from './words.ts';
 import './goals.css';
 
 export function GoalRow({ goal }: { goal: GoalSummary }): ReactNode {
-  const { title, status, progress, openGates, top } = goal;
-  // A question stays in sight while other todos go on.
-  const { tone, word } =
-    GOALS[openGates > 0 && ['running', 'ready', 'waiting'].includes(status) ? 'asking' : status];
+  const { title, progress, top } = goal;
+  const { tone, word } = goalState(goal);
   return (
     <RowContent
       lead={<Glyph tone={tone} />}

@@ -24,10 +24,10 @@ export function GoalOverview({ goal }: { goal: GoalView }): ReactNode {
   return (
     <Scroller label={t('Overview')}>
       <div className="stack">
-        {!isSaidByGate && <Standing goal={goal} />}
         {open.map((gate) => (
           <GateCard key={gate.id} gate={gate} goal={goal} />
         ))}
+        {!isSaidByGate && <Standing goal={goal} />}
         <Outcome goal={goal} />
       </div>
       <Budget budget={goal.budget} />
@@ -54,7 +54,9 @@ function Standing({ goal }: { goal: GoalView }): ReactNode {
 }
 
 /** Where the verified work went, or waits to go. */
-function Outcome({ goal: { loop, result } }: { goal: GoalView }): ReactNode {
+function Outcome({ goal: { loop, result, settings } }: { goal: GoalView }): ReactNode {
+  // A repository on this Mac has no merge requests.
+  const writes = result?.effects.filter(({ effect }) => !settings.repo || effect.kind !== 'change.open');
   const card = useCards().data?.find((one) => one.loop === loop && one.kind === 'held');
   return (
     <>
@@ -63,7 +65,7 @@ function Outcome({ goal: { loop, result } }: { goal: GoalView }): ReactNode {
           <Button label={t('Open Review')} icon={Inbox} run={() => go({ screen: 'review', id: card.id })} />
         </Notice>
       )}
-      {result?.effects.map((view) => (
+      {writes?.map((view) => (
         <EffectCard key={view.key} view={view} isBrief />
       ))}
       {result?.folder && <Facts rows={[[t('Finished copy'), result.folder]]} />}

@@ -46,9 +46,7 @@ export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
           y2="100%"
         />
       ))}
-      {arriving && (
-        <path data-lit={todo.id === lit || arriving.from.includes(lit) || undefined} d={bend(arriving, 0)} />
-      )}
+{arriving.map((rail) => (<path key={rail.lane} data-lit={todo.id === lit || rail.from.includes(lit) || undefined} d={bend(rail, 0)} />))}
       {leaving.map((rail) => (
         <path
           key={rail.lane}

@@ -6,10 +6,12 @@ import { plural, t } from '../../core/i18n/index.ts';
 import { Glyph } from '../components/glyph.tsx';
 import { Chip, Facts, Fold, Section } from '../components/layout.tsx';
 import { dotted, listed, moment } from '../words/format.ts';
-import { layOut, type GraphRow } from './layout.ts';
+import { layOut, sourcesOf, type GraphRow } from './layout.ts';
 import { laneX, Rails } from './rails.tsx';
 import { EvidenceButton } from './turn-evidence.tsx';
 import { blockReason, titlesOf, TODOS } from './words.ts';
+
+const FITS_ITS_ROW = 30;
 
 /** One stop for Tab. ↑ and ↓ go by rows, and ← and → along the dependencies. */
 export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
@@ -20,12 +22,12 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
   const stop = rows.find(({ todo }) => todo.id === focused) ?? rows[0];
   const dropped = goal.todos.filter(({ status }) => status === 'dropped');
 
-  function move(event: KeyboardEvent, { arriving, leaving }: GraphRow<TodoView>, index: number): void {
+  function move(event: KeyboardEvent, row: GraphRow<TodoView>, index: number): void {
     const targets: Record<string, string | undefined> = {
       ArrowUp: rows[index - 1]?.todo.id,
       ArrowDown: rows[index + 1]?.todo.id,
-      ArrowLeft: rows.findLast(({ todo }) => arriving?.from.includes(todo.id))?.todo.id,
-      ArrowRight: leaving[0]?.to[0],
+      ArrowLeft: rows.findLast(({ todo }) => sourcesOf(row).includes(todo.id))?.todo.id,
+      ArrowRight: row.leaving[0]?.to[0],
       Home: rows[0]?.todo.id,
       End: rows.at(-1)?.todo.id,
     };
@@ -42,7 +44,8 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
     >
       <ol className="panel todo-graph">
         {rows.map((row, index) => {
-          const { todo, lane, arriving } = row;
+          const { todo, lane } = row;
+const after = listed(titlesOf(goal, sourcesOf(row)));
           const { tone, word } = TODOS[todo.status];
           const isOpen = opened === todo.id;
           const indent = { paddingLeft: laneX(lanes - 1, lanes) + 18 };
@@ -56,7 +59,7 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
                 style={indent}
                 tabIndex={row === stop ? 0 : -1}
                 aria-expanded={isOpen}
-                aria-describedby={arriving && `${prefix}:${todo.id}`}
+                aria-describedby={after ? `${prefix}:${todo.id}` : undefined}
                 onFocus={() => setFocused(todo.id)}
                 onClick={() => setOpened(isOpen ? undefined : todo.id)}
                 onKeyDown={(event) => move(event, row, index)}
@@ -72,9 +75,9 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
                 </span>
                 <ChevronRight className="fold-arrow" />
               </button>
-              {arriving && (
+              {after && (
                 <span id={`${prefix}:${todo.id}`} hidden>
-                  {t('Comes after: {{todos}}', { todos: listed(titlesOf(goal, arriving.from)) })}
+                  {t('Comes after: {{todos}}', { todos: after })}
                 </span>
               )}
               {isOpen && (
@@ -100,18 +103,19 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
 }
 
 function TodoFacts({ goal, row }: { goal: GoalView; row: GraphRow<TodoView> }): ReactNode {
-  const { todo, arriving, leaving } = row;
+  const { todo, leaving } = row;
   const { title, detail, check, priority, attempts, lease, proof } = todo;
   const checks = <code className="pre-wrap">{check || goal.settings.checks.join('\n')}</code>;
   const next = leaving.flatMap(({ to }) => to);
   return (
     <>
-      <p className="pre-wrap selectable">{detail || title}</p>
+      {title.length > FITS_ITS_ROW && <p className="strong selectable">{title}</p>}
+{detail && <p className="pre-wrap selectable">{detail}</p>}
       <Facts
         rows={[
-          [t('Blocked'), blockReason(todo)],
+          [t('Blocked'), todo.status !== 'after' && blockReason(todo)],
           [t('Checks'), checks],
-          [t('Comes after'), listed(titlesOf(goal, arriving?.from ?? []))],
+          [t('Comes after'), listed(titlesOf(goal, sourcesOf(row)))],
           [t('Leads to'), listed(titlesOf(goal, next))],
           [t('Priority'), todo.id !== OBJECTIVE && priority],
           [t('Attempts'), attempts],

@@ -43,6 +43,11 @@ export const VERDICTS: Record<Verdict, State> = {
   interrupted: { tone: 'waiting', word: phrase('Interrupted') },
 };
 
+/** A question stays in sight while other todos go on. */
+export function goalState({ status, openGates }: GoalSummary): State {
+  return GOALS[openGates > 0 && ['running', 'ready', 'waiting'].includes(status) ? 'asking' : status];
+}
+
 export function isOver({ status }: GoalSummary): boolean {
   return status === 'done' || status === 'cancelled';
 }
