@@ -17,10 +17,11 @@ interface Props {
   readonly lanes: number;
   /** The todo whose rails stand out. */
   readonly lit: string | undefined;
+  readonly isAboveLit: boolean;
 }
 
 /** One row's part of the graph. Its lines run on to the foot of the row, however far that is opened. */
-export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
+export function Rails({ row, lanes, lit = '', isAboveLit }: Props): ReactNode {
   const { todo, arriving, leaving, above, below } = row;
   const node = laneX(row.lane, lanes);
   const x = (rail: Rail): number => laneX(rail.lane, lanes);
@@ -32,7 +33,7 @@ export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
     ];
     return `M${x(rail)} ${edge}V${turn}Q${x(rail)} ${MIDDLE} ${level} ${MIDDLE}H${node}`;
   };
-  const touches = ({ from, to }: Rail): boolean => from.includes(lit) || to.includes(lit);
+  const touches = ({ from, to }: Rail): boolean => (isAboveLit ? to : from).includes(lit);
 
   return (
     <svg className="rails" width={laneX(lanes, lanes)} aria-hidden>
@@ -46,7 +47,13 @@ export function Rails({ row, lanes, lit = '' }: Props): ReactNode {
           y2="100%"
         />
       ))}
-{arriving.map((rail) => (<path key={rail.lane} data-lit={todo.id === lit || rail.from.includes(lit) || undefined} d={bend(rail, 0)} />))}
+      {arriving.map((rail) => (
+        <path
+          key={rail.lane}
+          data-lit={todo.id === lit || rail.from.includes(lit) || undefined}
+          d={bend(rail, 0)}
+        />
+      ))}
       {leaving.map((rail) => (
         <path
           key={rail.lane}

@@ -20,6 +20,7 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
   const [opened, setOpened] = useState<string>();
   const prefix = useId();
   const stop = rows.find(({ todo }) => todo.id === focused) ?? rows[0];
+  const openedAt = rows.findIndex(({ todo }) => todo.id === opened);
   const dropped = goal.todos.filter(({ status }) => status === 'dropped');
 
   function move(event: KeyboardEvent, row: GraphRow<TodoView>, index: number): void {
@@ -45,13 +46,13 @@ export function TodoGraph({ goal }: { goal: GoalView }): ReactNode {
       <ol className="panel todo-graph">
         {rows.map((row, index) => {
           const { todo, lane } = row;
-const after = listed(titlesOf(goal, sourcesOf(row)));
+          const after = listed(titlesOf(goal, sourcesOf(row)));
           const { tone, word } = TODOS[todo.status];
           const isOpen = opened === todo.id;
           const indent = { paddingLeft: laneX(lanes - 1, lanes) + 18 };
           return (
             <li key={todo.id} data-status={todo.status}>
-              <Rails row={row} lanes={lanes} lit={opened} />
+              <Rails row={row} lanes={lanes} lit={opened} isAboveLit={index < openedAt} />
               <button
                 id={prefix + todo.id}
                 type="button"
@@ -110,7 +111,7 @@ function TodoFacts({ goal, row }: { goal: GoalView; row: GraphRow<TodoView> }): 
   return (
     <>
       {title.length > FITS_ITS_ROW && <p className="strong selectable">{title}</p>}
-{detail && <p className="pre-wrap selectable">{detail}</p>}
+      {detail && <p className="pre-wrap selectable">{detail}</p>}
       <Facts
         rows={[
           [t('Blocked'), todo.status !== 'after' && blockReason(todo)],
