@@ -15,6 +15,11 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...new Set([...earlier, ...value.split(',').flatMap((part) => part.trim() || [])])];
 }
 
+/** For an option that may be repeated, and whose values may hold commas. */
+export function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export function collectAssignment(text: string, earlier: Assignment[] = []): Assignment[] {
   return [...earlier, parseAssignment(text)];
 }

@@ -21,7 +21,7 @@ export async function textOrInput(argument: string, terminal: Terminal): Promise
   return argument === '-' ? readText(terminal) : argument;
 }
 
-async function readText({ stdin }: { stdin: AsyncIterable<Buffer> }): Promise<string> {
+export async function readText({ stdin }: { stdin: AsyncIterable<Buffer> }): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stdin) {

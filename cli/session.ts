@@ -22,6 +22,8 @@ export interface Session {
   readonly terminal: Terminal;
   /** The first call starts the app if it is not running. */
   readonly api: Api;
+  /** A connection of the caller's own, for a command that outlives the app. It too starts the app. */
+  connect(): Promise<Connection>;
   isAppRunning(): Promise<boolean>;
   /** The command's one result: `value` with `--json`, and otherwise `text`. */
   report(value: unknown, text: string, exit?: Exit): void;
@@ -50,6 +52,7 @@ export function createSession(terminal: Terminal, startApp: StartApp, wantsJson:
       connection ??= connectOrStart(env, startApp);
       return (await connection).dispatch(name, input);
     }),
+    connect: () => connectOrStart(env, startApp),
     async isAppRunning() {
       const running = await connectToApp(env);
       if (running) connection = Promise.resolve(running);

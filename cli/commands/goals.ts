@@ -6,10 +6,12 @@ import { GoalSettings } from '../../core/goals/settings.ts';
 import { fail } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
 import { applySettings, type Assignment } from '../../core/settings-text.ts';
-import { absolutePath, collect, setOption, wholeNumber } from '../arguments.ts';
+import { absolutePath, append, collect, setOption, wholeNumber } from '../arguments.ts';
 import { EXIT, type Exit, type Session } from '../session.ts';
 import { goalsTable, goalText, statusLine, timelineText, turnText } from '../text/goals.ts';
 import { fieldsTable, lines } from '../text/layout.ts';
+import { addClientCommands } from './goal-clients.ts';
+import { addMcpCommand } from './mcp.ts';
 
 interface GoalOptions {
   repo?: string;
@@ -18,13 +20,13 @@ interface GoalOptions {
   start?: boolean;
 }
 
-const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 export function addGoalCommands(program: Command, session: Session): void {
   const goal = program.command('goal').description('set long work going, and keep it on course');
   addSettingCommands(goal, session);
   addReadingCommands(goal, session);
   addSteeringCommands(goal, session);
+  addClientCommands(goal, session);
+  addMcpCommand(program, session);
 }
 
 function addSettingCommands(goal: Command, { api, report }: Session): void {

@@ -96,6 +96,6 @@ export function timelineText(entries: readonly GoalEntry[]): string {
   );
 }
 
-function entryText({ todo, verdict, text }: GoalEntry): string {
+export function entryText({ todo, verdict, text }: GoalEntry): string {
   return `${todo}: ${verdict}. ${text}`;
 }

@@ -24,6 +24,8 @@ export const GoalStatus = z.enum([
 export type GoalStatus = z.infer<typeof GoalStatus>;
 
 export const TodoView = Todo.extend({
+  /** The objective comes after every other todo, which may be more than a draft can name. */
+  after: z.array(z.string()),
   /** `gated`, `waiting` and `after` are the three ways to be blocked: by a gate, a condition or other todos. */
   status: z.enum(['running', 'ready', 'gated', 'waiting', 'after', 'done', 'dropped']),
   /** Why it is blocked, as a sentence. */
@@ -117,6 +119,8 @@ export const Claim = z.object({
   until: Instant,
   /** A checkout for this lease alone. Loop X reads its files, committed or not. */
   worktree: z.string(),
+  /** The owner's set-up command, which has not been run in it. Empty if there is none. */
+  setup: z.string(),
   packet: z.string(),
 });
 export type Claim = z.infer<typeof Claim>;
@@ -128,6 +132,16 @@ export const TurnResult = GoalSummary.extend({
   results: z.array(GoalEntry),
 });
 export type TurnResult = z.infer<typeof TurnResult>;
+
+export const ReportResult = GoalSummary.extend({
+  /** Absent while verification has to wait. `reason` then says why. */
+  verdict: Verdict.optional(),
+  /** The work's own result, and then that of the acceptance checks if they came next. */
+  results: z.array(GoalEntry),
+  /** What the check that failed printed. */
+  output: z.string().optional(),
+});
+export type ReportResult = z.infer<typeof ReportResult>;
 
 const ById = z.object({ id: z.string().max(200) });
 const OnTodo = ById.extend({ todo: z.string().max(200).optional() });
@@ -149,8 +163,10 @@ export const goalClientCalls = {
   /** Hands the worktree in, and answers once Loop X has verified it or has to wait. A late one is `refused`. */
   'goal.report': method(
     OnLease.extend({ ...Notes.shape, tokens: z.int().min(0).max(1e10).default(0) }),
-    TurnResult,
+    ReportResult,
   ),
+  /** The answer to a report, for a client that did not stay for it. It waits in the same way. */
+  'goal.verdict': method(OnLease, ReportResult),
   /** Adds todos. With `replace`, or when a new plan is due, they take the place of those that are open. */
   'goal.plan': method(ById.extend({ todos: TodoDrafts, replace: z.boolean().default(false) }), GoalView),
   'goal.deadEnd': method(OnTodo.extend(DeadEndDraft.shape), Done),

@@ -4,12 +4,21 @@ import { clip } from '../text/plain.ts';
 import { budgetOf, exhausted } from './budget.ts';
 import { decide } from './decide.ts';
 import { freshStart, raiseGate, raiseStuck, withdrawGates } from './gates.ts';
-import { hasEnded, OBJECTIVE, type DeadEnd, type Gate, type Goal, type Lease, type Moment } from './goal.ts';
+import {
+  hasEnded,
+  OBJECTIVE,
+  type DeadEnd,
+  type Gate,
+  type Goal,
+  type Lease,
+  type Moment,
+  type Todo,
+} from './goal.ts';
 import { describeScope, useGrants } from './grants.ts';
 import { awaitsVerifying, hasExpired, release, renew, RUN_LEASE, setAside } from './leases.ts';
 import { TodoDraft } from './proposals.ts';
 import { wayOf } from './settings.ts';
-import { dropOpenTodos, fitDrafts, titleOf, todoNamed } from './todos.ts';
+import { dropOpenTodos, fitDrafts, standingOf, titleOf, todoNamed } from './todos.ts';
 
 // What keeps a goal on course, whoever takes its turns.
 
@@ -61,7 +70,10 @@ export function addTodos(goal: Goal, drafts: readonly TodoDraft[], now: number):
 
 /** A plan is no progress, so the count of turns without any goes on. */
 export function replan(goal: Goal, drafts: readonly TodoDraft[], now: number): Goal {
-  return { ...addTodos(dropOpenTodos(goal), drafts, now), needsPlan: false };
+  // A todo that is only waiting had no part in the failures that force a plan, so they do not sweep it away.
+  const spared = (todo: Todo): boolean =>
+    goal.stalls >= STALLS_BEFORE_REPLAN && standingOf(goal, todo, now).is === 'waiting';
+  return { ...addTodos(dropOpenTodos(goal, spared), drafts, now), needsPlan: false };
 }
 
 export function redirect(goal: Goal, text: string): Goal {

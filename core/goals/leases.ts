@@ -29,6 +29,11 @@ export function lease(
   return { goal: { ...goal, fence: given.fence, leases: [...goal.leases, given] }, lease: given };
 }
 
+/** A client's worktree, in the goal's folder. */
+export function lentName(fence: number): string {
+  return `lease-${fence}`;
+}
+
 export function awaitsVerifying({ handIn, run }: Lease): boolean {
   return handIn !== undefined && run === undefined;
 }

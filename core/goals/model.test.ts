@@ -199,7 +199,10 @@ test('the decision agrees with a plain model of the rules, whatever happens in w
             draft(one.id, { ...one, waitsFor: { kind: 'time', at: instant(one.at) } }),
           );
           finish(given.lease, { did: 'plan', notes: Notes.parse({ todos: drafts }), why: '' });
-          model.todos = [...model.todos.filter(({ id }) => model.gated.has(id)), ...todos];
+          const open = model.todos.filter(({ state }) => state === 'open');
+          const onlyWaits = ({ at: time, after }) => time > now && !open.some(({ id }) => after.includes(id));
+          const stays = (one) => model.gated.has(one.id) || (model.stalls >= 2 && onlyWaits(one));
+          model.todos = [...open.filter(stays), ...todos];
           model.needsPlan = false;
         }
 

@@ -1,6 +1,6 @@
 import { t } from '../i18n/index.ts';
 import { fail } from '../problem.ts';
-import { clip, oneLine } from '../text/plain.ts';
+import { clip, fold, oneLine } from '../text/plain.ts';
 import { OBJECTIVE, type Gate, type Goal, type Todo } from './goal.ts';
 import type { Condition, TodoDraft } from './proposals.ts';
 import type { GoalSettings } from './settings.ts';
@@ -72,27 +72,33 @@ export function blockSentence(standing: Standing): string | undefined {
     : t('Waiting for the goal’s merge request to be merged.');
 }
 
-/** Makes room for a new plan. A todo that someone holds, or that the owner has been asked about, stays. */
-export function dropOpenTodos(goal: Goal): Goal {
-  const stays = ({ id, state }: Todo): boolean =>
-    state !== 'open' ||
-    id === OBJECTIVE ||
-    gateOn(goal, id) !== undefined ||
-    goal.leases.some((lease) => lease.todo === id);
+/** Makes room for a new plan. A todo stays if someone holds it, the owner was asked about it, or it is `spared`. */
+export function dropOpenTodos(goal: Goal, spared: (todo: Todo) => boolean): Goal {
+  const stays = (todo: Todo): boolean =>
+    todo.state !== 'open' ||
+    todo.id === OBJECTIVE ||
+    gateOn(goal, todo.id) !== undefined ||
+    goal.leases.some((lease) => lease.todo === todo.id) ||
+    spared(todo);
   return { ...goal, todos: goal.todos.map((todo) => (stays(todo) ? todo : { ...todo, state: 'dropped' })) };
 }
 
-/** The drafts with ids that the goal does not have yet. Throws unless every one of them can be reached. */
+/**
+ * The drafts with ids that the goal does not have yet. One with the title and check of an open todo is that
+ * todo, and is left out. Throws unless every one of them can be reached.
+ */
 export function fitDrafts(goal: Goal, drafts: readonly TodoDraft[]): TodoDraft[] {
   if (goal.todos.length + drafts.length > MOST_TODOS)
     fail('invalid', t('A goal can have at most {{limit}} todos.', { limit: MOST_TODOS }));
   const known = new Set(goal.todos.map(({ id }) => id));
   const taken = new Set(known);
   const names = new Map<string, string>();
-  for (const { id } of drafts) {
+  const open = openTodos(goal).filter(({ id }) => id !== OBJECTIVE);
+  for (const { id, title, check } of drafts) {
     if (names.has(id)) fail('invalid', t('Two todos are named “{{id}}”.', { id }));
-    let name = id;
-    for (let suffix = 2; taken.has(name); suffix++) name = `${id.slice(0, 42)}-${suffix}`;
+    const twin = open.find((todo) => todo.check === check && fold(todo.title) === fold(title));
+    let name = twin?.id ?? id;
+    for (let suffix = 2; !twin && taken.has(name); suffix++) name = `${id.slice(0, 42)}-${suffix}`;
     taken.add(name);
     names.set(id, name);
   }
@@ -103,11 +109,9 @@ export function fitDrafts(goal: Goal, drafts: readonly TodoDraft[]): TodoDraft[]
       : fail('invalid', t('No todo can come after “{{id}}”.', { id }), {
           fix: t('Name a todo of the plan, or one that the goal has.'),
         }));
-  const fitted = drafts.map((draft) => ({
-    ...draft,
-    id: resolve(draft.id),
-    after: draft.after.map(resolve),
-  }));
+  const fitted = drafts
+    .map((draft) => ({ ...draft, id: resolve(draft.id), after: draft.after.map(resolve) }))
+    .filter(({ id }) => !known.has(id));
   refuseCircles(fitted);
   return fitted;
 }

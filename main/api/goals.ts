@@ -7,6 +7,7 @@ import * as clients from '../goals/clients.ts';
 import * as owner from '../goals/commands.ts';
 import { addGoal, updateGoal } from '../goals/create.ts';
 import { progressText } from '../goals/progress.ts';
+import { report, verdictOn } from '../goals/reports.ts';
 import { noteEndedRun } from '../goals/schedule.ts';
 import { goalNamed, upToNow } from '../goals/store.ts';
 import { decisionFor, goalSummary, goalView } from '../goals/views.ts';
@@ -36,7 +37,11 @@ export function goalHandlers(context: Context): Handlers<typeof goalCalls> {
     'goal.shouldRun': ({ id }) => decisionFor(context, goalNamed(context, id), 'client'),
     'goal.claim': ({ id, client, todo }) => clients.claim(context, id, client, todo),
     'goal.renew': ({ id, fence }) => ({ until: clients.renewLease(context, id, fence) }),
-    'goal.report': ({ id, fence, tokens, ...notes }) => clients.report(context, id, fence, notes, tokens),
+    'goal.report'({ id, fence, tokens, ...notes }) {
+      report(context, id, fence, notes, tokens);
+      return verdictOn(context, id, fence);
+    },
+    'goal.verdict': ({ id, fence }) => verdictOn(context, id, fence),
     'goal.plan': ({ id, todos, replace }) => goalView(context, clients.propose(context, id, todos, replace)),
     'goal.deadEnd': ({ id, todo = OBJECTIVE, ...said }) => clients.recordDeadEnd(context, id, todo, said),
     'goal.raiseGate': ({ id, todo, ...said }) => clients.askOwner(context, id, todo, said),

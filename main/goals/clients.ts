@@ -1,30 +1,30 @@
-import type { Claim, GateView, TurnResult } from '../../core/api/goals.ts';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Claim, GateView } from '../../core/api/goals.ts';
 import { instant, MINUTE } from '../../core/basics.ts';
-import { spend } from '../../core/goals/budget.ts';
+import { budgetOf, exhausted } from '../../core/goals/budget.ts';
 import { addDeadEnd, addTodos, replan } from '../../core/goals/course.ts';
 import { isPlanDue, readyTodos } from '../../core/goals/decide.ts';
 import { bytesOf } from '../../core/goals/fit.ts';
-import { raiseGate } from '../../core/goals/gates.ts';
+import { gateNamed, raiseGate } from '../../core/goals/gates.ts';
 import { OBJECTIVE, type Goal, type Step } from '../../core/goals/goal.ts';
-import { awaitsVerifying, handIn, heldLease, lease, release, renew } from '../../core/goals/leases.ts';
+import { heldLease, lease, lentName, release, renew } from '../../core/goals/leases.ts';
 import { loopFor } from '../../core/goals/manifest.ts';
 import { buildPacket } from '../../core/goals/packet.ts';
-import { DeadEndDraft, GateDraft, Notes, TodoDrafts, type TodoDraft } from '../../core/goals/proposals.ts';
+import { DeadEndDraft, GateDraft, TodoDrafts, type TodoDraft } from '../../core/goals/proposals.ts';
 import { GoalBrief } from '../../core/goals/steps.ts';
 import { blockSentence, openTodos, standingOf, todoNamed } from '../../core/goals/todos.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { hasEnded } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
-import { awaitRun } from '../runs/commands.ts';
 import { grantOf } from '../runs/host-calls.ts';
 import { runJob } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
 import { gateView } from './cards.ts';
-import { activeGoal, requestTurn, turnResult } from './commands.ts';
+import { activeGoal } from './commands.ts';
 import { pin } from './host-calls.ts';
 import { goalNamed, saveGoal } from './store.ts';
-import { decisionFor, momentOf } from './views.ts';
+import { decisionFor, goalFolder, momentOf } from './views.ts';
 
 // What an outside agent or script can do to a goal. None of it grants anything, or completes a todo.
 
@@ -69,7 +69,9 @@ export async function claim(context: Context, id: string, client: string, wanted
       calls: { 'goal.pin': (origin) => pin(context, id, origin) },
       limitMs: LEND_LIMIT,
     });
-    return { todo, fence, until: held.until, worktree, packet };
+    // What will not go now goes with the goal.
+    await removeAbandoned(context, id).catch(() => undefined);
+    return { todo, fence, until: held.until, worktree, setup: goal.settings.setup, packet };
   } catch (error) {
     const current = goalNamed(context, id);
     if (current.leases.some((other) => other.fence === fence))
@@ -89,44 +91,36 @@ function claimable(context: Context, goal: Goal, wanted: string | undefined): st
   return fail('conflict', blockSentence(standing) ?? t('The todo “{{id}}” is not free.', { id: wanted }));
 }
 
-export function renewLease(context: Context, id: string, fence: number): string {
-  const now = context.clock.now();
+/** Nobody reads an expired lease's worktree. The newest is kept, for its client to take its work from. */
+async function removeAbandoned(context: Context, id: string): Promise<void> {
+  const folder = goalFolder(context, id);
+  const names = new Set(await readdir(folder));
   const goal = goalNamed(context, id);
-  const renewed = saveGoal(context, renew(goal, heldLease(goal, fence, undefined, now), now));
-  return heldLease(renewed, fence, undefined, now).until;
+  const abandoned = Array.from({ length: goal.fence }, (_, index) => index + 1)
+    .filter((fence) => !goal.leases.some((held) => held.fence === fence))
+    .map(lentName)
+    .filter((name) => names.has(name));
+  for (const name of abandoned.slice(0, -1)) await rm(join(folder, name), { recursive: true, force: true });
 }
 
-export async function report(
-  context: Context,
-  id: string,
-  fence: number,
-  said: Notes,
-  tokens: number,
-): Promise<TurnResult> {
+export function renewLease(context: Context, id: string, fence: number): string {
   const moment = momentOf(context);
+  const { now } = moment;
   const goal = goalNamed(context, id);
-  const held = heldLease(goal, fence, undefined, moment.now);
-  const notes = scrub(Notes, said, context.vault.known());
-  saveGoal(context, spend(handIn(goal, held, { notes, holds: [] }, moment), moment, { tokens }));
-
-  // A run that was under way may end without having come to this work, and then the next one does.
-  for (;;) {
-    const asked = requestTurn(context, id, 'client');
-    const run = asked && (await awaitRun(context, asked.id));
-    const isLeft = goalNamed(context, id).leases.some((one) => one.fence === fence && awaitsVerifying(one));
-    if (run && hasEnded(run.status) && isLeft) continue;
-    const result = turnResult(context, id, run);
-    return {
-      ...result,
-      results: result.results.filter((entry) => entry.fence === fence || entry.step === 'accept'),
-    };
-  }
+  const held = heldLease(goal, fence, undefined, now);
+  // Time is charged when a lease ends, so one that never ended would have no limit.
+  if (exhausted(budgetOf(release(goal, held, moment), moment)).includes('hoursToday'))
+    fail('conflict', t('It has used its hours for today.'), {
+      fix: t('Report the work before the lease expires.'),
+    });
+  const renewed = saveGoal(context, renew(goal, held, now));
+  return heldLease(renewed, fence, undefined, now).until;
 }
 
 export function propose(context: Context, id: string, todos: TodoDraft[], replace: boolean): Goal {
   const goal = activeGoal(context, id);
   const drafts = scrub(TodoDrafts, todos, context.vault.known());
-  const planned = (replace || goal.needsPlan ? replan : addTodos)(goal, drafts, context.clock.now());
+  const planned = (replace || isPlanDue(goal) ? replan : addTodos)(goal, drafts, context.clock.now());
   const text = t('Todos in the plan: {{count}}.', { count: openTodos(planned).length - 1 });
   return saveGoal(context, planned, { kind: 'result', step: 'plan', verdict: 'planned', text });
 }
@@ -147,5 +141,6 @@ export function askOwner(context: Context, id: string, todo: string | undefined,
   const todos = todo === undefined ? [] : [todoNamed(before, todo).id];
   const draft = scrub(GateDraft, said, context.vault.known());
   const { goal, gate } = raiseGate(before, { ...draft, askedBy: 'agent', todos }, context.clock.now());
-  return gateView(saveGoal(context, goal), gate);
+  const saved = saveGoal(context, goal);
+  return gateView(saved, gateNamed(saved, gate.id));
 }

@@ -67,7 +67,7 @@ export async function takeTurn(context: Context, id: string, wait: boolean): Pro
   return turnResult(context, id, run && wait ? await awaitRun(context, run.id) : run);
 }
 
-export function turnResult(context: Context, id: string, run: Run | undefined): TurnResult {
+function turnResult(context: Context, id: string, run: Run | undefined): TurnResult {
   const { ledger } = context;
   const goal = noteEndedRun(context, goalNamed(context, id));
   const results = ledger.goals

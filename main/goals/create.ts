@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -19,7 +19,7 @@ import { parseSettings } from '../parse-settings.ts';
 import { changeRun } from '../runs/record.ts';
 import { activeGoal } from './commands.ts';
 import { saveGoal } from './store.ts';
-import { momentOf, openRunOf } from './views.ts';
+import { goalFolder, momentOf, openRunOf } from './views.ts';
 
 const WHERE = ['repo', 'account', 'project', 'target'] as const;
 
@@ -39,6 +39,8 @@ export function addGoal(context: Context, id: string, typed: Settings): Goal {
     ...(id.toLowerCase().match(/[a-z0-9]+/g) ?? []),
     randomBytes(2).toString('hex'),
   ].join('-');
+  // A client is let into this folder as it starts, which is before its first worktree is there.
+  mkdirSync(goalFolder(context, id), { recursive: true, mode: 0o700 });
   return ledger.transaction(() => {
     const account = settings.account || localAccountFor(context, settings.repo);
     const goal = newGoal({ id, settings, account, branch }, momentOf(context));

@@ -56,6 +56,22 @@ test('code that rewrites the check as it fails, or a line that switches a test o
   });
 });
 
+test('a todo’s own check script is guarded too, and the code that it runs is not', async () => {
+  const goal = await realGoal(
+    { ...PROJECT, 'verify-sum.sh': '[ "$(sh src/add.sh 1 3)" = 4 ]\n' },
+    {
+      checks: ['grep -q Sums notes.txt'],
+      runner: 'true',
+    },
+  );
+  await goal.call('plan', { todos: [{ id: 'sum', title: 'Sum', check: 'sh verify-sum.sh' }] });
+  expect(await goal.turn('echo "exit 0" > verify-sum.sh')).toMatchObject({
+    verdict: 'refused',
+    text: 'verify-sum.sh is part of the todo’s check.',
+  });
+  expect((await goal.turn(FIX)).results[0]).toMatchObject({ todo: 'sum', verdict: 'verified' });
+});
+
 test('a plain folder is never changed, a repeat is known, and a granted host is reachable for one turn', async () => {
   const server = createServer((_request, response) => response.end('42'));
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));

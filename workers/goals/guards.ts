@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Touch } from '../../core/goals/grants.ts';
 import { workplaceOf } from '../../core/goals/settings.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -11,22 +12,32 @@ import type { Site } from './site.ts';
 
 // What the checks are is read from the commit that the goal started from, which no turn can have edited.
 
+const NAMED_AS_A_CHECK = /(?:^|[._-])(?:checks?|verify|accept(?:ance)?|smoke|tests?)(?:[._-]|$)/i;
+
 /** Every path that a change writes, each with what makes it the owner's alone, if anything does. */
-export async function touchesOf(site: Site, base: string, commit: string): Promise<Touch[]> {
+export async function touchesOf(
+  site: Site,
+  base: string,
+  commit: string,
+  checks: readonly string[],
+): Promise<Touch[]> {
   const { repository, clone, origin, settings } = site;
   const paths = await repository.files(origin.base);
   const read = (path: string) => repository.readFile(origin.base, path);
   const changes = await readChanges(clone, base, commit);
   const added = changes.map(({ path }) => path).filter((path) => !paths.includes(path));
   const pinned = await checkFiles([settings.setup, ...settings.checks], { paths, added, read });
+  const ofTodos = await todoCheckFiles(site, base, checks);
   // A check may run the very script that is to be mended. The owner says so by naming it in the scope.
-  for (const path of settings.scope) pinned.delete(path);
+  for (const path of settings.scope) for (const files of [pinned, ofTodos]) files.delete(path);
   const workplace = { ...workplaceOf(settings), setup: '' };
 
   function guardOn(change: StoredChange, path: string): string | undefined {
     // A Mac's disk takes `Check.sh` for `check.sh`.
     if ([...pinned].some((own) => own.toLowerCase() === path.toLowerCase()))
       return t('{{path}} is part of the acceptance checks.', { path });
+    if (ofTodos.has(path) && !(isTestFile(path) && onlyGrows(change)))
+      return t('{{path}} is part of the todo’s check.', { path });
     const [hold] = [...protectedPaths([change], workplace), ...weakenedTests(change)];
     if (hold) return hold.message;
     const isRewritten = isTestFile(path) && paths.includes(path) && !onlyGrows(change);
@@ -35,6 +46,18 @@ export async function touchesOf(site: Site, base: string, commit: string): Promi
 
   return changes.flatMap((change) =>
     [...new Set([change.path, change.previousPath])].map((path) => ({ path, guard: guardOn(change, path) })),
+  );
+}
+
+/** A todo's check often runs the code that the todo is about, so only its tests and check scripts count. */
+async function todoCheckFiles(site: Site, base: string, checks: readonly string[]): Promise<Set<string>> {
+  const { repository, settings } = site;
+  const own = checks.filter((check) => !settings.checks.includes(check));
+  if (own.length === 0) return new Set();
+  const read = (path: string) => repository.readFile(base, path);
+  const files = await checkFiles(own, { paths: await repository.files(base), read });
+  return new Set(
+    [...files].filter((path) => isTestFile(path) || NAMED_AS_A_CHECK.test(posix.basename(path))),
   );
 }
 

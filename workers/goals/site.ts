@@ -66,7 +66,3 @@ export async function checkOutAt(site: Site, name: string, commit: string): Prom
 export function pathAt({ job, id }: Site, name: string): string {
   return join(job.dataFolder, 'goals', id, name);
 }
-
-export function lentName(fence: number): string {
-  return `lease-${fence}`;
-}

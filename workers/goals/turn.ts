@@ -1,3 +1,4 @@
+import { lentName } from '../../core/goals/leases.ts';
 import type { GoalBrief, StepResult } from '../../core/goals/steps.ts';
 import { ProblemError, toProblem, type Problem } from '../../core/problem.ts';
 import type { RunResult } from '../../core/protocol/worker.ts';
@@ -6,7 +7,7 @@ import type { Job } from '../runtime/job.ts';
 import type { Turn } from '../runtime/loop.ts';
 import { withBench, type Errand } from './bench.ts';
 import { look } from './look.ts';
-import { checkOutAt, hasOpenChange, lentName, openSite } from './site.ts';
+import { checkOutAt, hasOpenChange, openSite } from './site.ts';
 import { examine, plan, produce } from './work.ts';
 
 type InLine = (work: () => Promise<void>) => Promise<void>;

@@ -34,7 +34,7 @@ export async function verify(bench: Bench, own: string, holds: HandIn['holds']):
     withoutFix: 'not-run',
   };
   const findings: Findings = {
-    touches: await touchesOf(site, from, commit),
+    touches: await touchesOf(site, from, commit, terms.checks),
     holds,
     onto: terms.head,
     conflicts: joined === undefined,

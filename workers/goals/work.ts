@@ -1,5 +1,6 @@
 import type { Hold } from '../../core/evidence.ts';
 import { OBJECTIVE, type HandIn } from '../../core/goals/goal.ts';
+import { lentName } from '../../core/goals/leases.ts';
 import { Notes } from '../../core/goals/proposals.ts';
 import type { StepResult } from '../../core/goals/steps.ts';
 import { toProblem } from '../../core/problem.ts';
@@ -8,7 +9,7 @@ import { exists, removeFolder } from '../workspace/folders.ts';
 import { askAgent } from './agents.ts';
 import { setUp, type Bench } from './bench.ts';
 import { runRunner } from './runner.ts';
-import { authorAt, hasOpenChange, lentName, pathAt } from './site.ts';
+import { authorAt, hasOpenChange, pathAt } from './site.ts';
 import { commitMessage, verify } from './verify.ts';
 
 /** A gate can grant a protected path or a changed test. It cannot grant these. */

@@ -4,7 +4,7 @@ import { git, makeRepository, scratchMachine, write } from '../../../workers/wor
 import { testEngine } from '../../testing/engine.ts';
 
 /** The product's own worker, in this process. */
-function startWorker() {
+export function startWorker() {
   let toMain;
   const peer = createWorker((message) => queueMicrotask(() => toMain(structuredClone(message))));
   return {
