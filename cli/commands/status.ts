@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { STORAGE_ALERT, type Status } from '../../core/api/status.ts';
+import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { instant } from '../../core/basics.ts';
 import { fail } from '../../core/problem.ts';
 import { parseDuration, parseInstant } from '../arguments.ts';
@@ -19,7 +19,7 @@ export function addStatusCommands(program: Command, { api, report }: Session): v
     .description('show the loops and what needs you')
     .action(async () => {
       const status = await api('status', {});
-      const error = status.alerts.find(({ key }) => key === STORAGE_ALERT)?.problem;
+      const error = storageTrouble(status);
       if (error) report({ ...status, error }, problemText(error), EXIT.failed);
       else report(status, statusText(status));
     });

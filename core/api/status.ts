@@ -27,6 +27,10 @@ export const Status = z.object({
 });
 export type Status = z.infer<typeof Status>;
 
+export function storageTrouble({ alerts }: Status): Problem | undefined {
+  return alerts.find(({ key }) => key === STORAGE_ALERT)?.problem;
+}
+
 export const Finding = z.object({
   name: z.string(),
   status: z.enum(['ok', 'warning', 'failed']),

@@ -124,7 +124,7 @@ test('a bot starts paused, and neither answers nor obeys again what came before 
 });
 
 test('a goal waits to be resumed by itself, and a grant that was revoked since does not come back', async () => {
-  const { app, script, call } = await scriptedGoal({ way: 'native' });
+  const { app, script, call } = await scriptedGoal({ native: true });
   const scope = { kind: 'host', host: 'packages.example' };
   await call('raiseGate', { question: 'May I?', scope });
   await call('answer', { gate: 'g1', choice: 'always' });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { I18nProvider } from 'react-aria-components';
 import type { Screen } from '../../core/api/app.ts';
-import type { Status } from '../../core/api/status.ts';
+import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { ActivityScreen } from '../activity/activity-screen.tsx';
 import { Boundary } from '../components/boundary.tsx';
 import { Dialogs } from '../components/dialogs.tsx';
@@ -48,7 +48,9 @@ export function App(): ReactNode {
   if (!isLoaded) return <main className="centered">{trouble}</main>;
 
   const isUnused = status.loops.length === 0 && !goalsQuery.data?.length;
-  const isNew = !info.preferences.welcomed && !hasMoved && (isUnused || isUnderWay);
+  // A ledger that cannot be read lists no loops either.
+  const isNew =
+    !storageTrouble(status) && !info.preferences.welcomed && !hasMoved && (isUnused || isUnderWay);
   const View = VIEWS[screen];
   return (
     <I18nProvider locale={info.language}>

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STORAGE_ALERT, type Status } from '../../core/api/status.ts';
+import type { Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
@@ -36,15 +36,14 @@ export function NeedsYou({ status }: { status: Status }): ReactNode {
       {alerts.map(({ key, loop, problem }) => (
         <ProblemNotice key={key} problem={problem}>
           <RemedyButton problem={problem} loop={loop} />
-          {key !== STORAGE_ALERT && (
-            <Button
-              label={t('Dismiss')}
-              icon={X}
-              iconOnly
-              look="quiet"
-              run={() => api('alert.dismiss', { key })}
-            />
-          )}
+
+          <Button
+            label={t('Dismiss')}
+            icon={X}
+            iconOnly
+            look="quiet"
+            run={() => api('alert.dismiss', { key })}
+          />
         </ProblemNotice>
       ))}
       {broken.map(({ id, problem }) => (

@@ -1,13 +1,13 @@
 import { Pause, Play, Plus, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LoopView } from '../../core/api/loops.ts';
-import type { Status } from '../../core/api/status.ts';
+import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { CommandMenu } from '../components/command-menu.tsx';
 import { Empty, Page, Scroller, Section } from '../components/layout.tsx';
-import { Notice } from '../components/notice.tsx';
+import { Notice, ProblemNotice } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
 import { useGoals } from '../data/queries.ts';
 import { useToday } from '../data/use-today.ts';
@@ -15,6 +15,7 @@ import { showLoopGallery } from '../loops/loop-gallery.tsx';
 import { LoopRow } from '../loops/loop-row.tsx';
 import { pauseAllCommands } from '../loops/pause-commands.ts';
 import { longDate, moment } from '../words/format.ts';
+import { RemedyButton } from '../work/remedy-button.tsx';
 import { Allowances } from './allowances.tsx';
 import { OpenGoals } from './goals.tsx';
 import { NeedsYou } from './needs-you.tsx';
@@ -42,6 +43,20 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
       <Button label={t('Pause all')} icon={Pause} />
     </CommandMenu>
   );
+
+  // Nothing else that the screen would show can be relied on.
+  const trouble = storageTrouble(status);
+  if (trouble) {
+    return (
+      <Page title={t('Today')} note={longDate(today)}>
+        <Scroller label={t('Today')}>
+          <ProblemNotice problem={trouble}>
+            <RemedyButton problem={trouble} />
+          </ProblemNotice>
+        </Scroller>
+      </Page>
+    );
+  }
 
   return (
     <Page title={t('Today')} note={longDate(today)} actions={pause}>
