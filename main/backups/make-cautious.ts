@@ -44,7 +44,7 @@ export function makeCautious(ledger: Ledger, { takenAt }: Backup, clock: Clock):
   const fix = t(
     'Redo what you have changed since in accounts, loops and bots, then resume. Each write is looked up before it goes out.',
   );
-  const problem = { kind: 'stopped', message, fix } as const;
+  const problem = { kind: 'interrupted', message, fix } as const;
   ledger.alerts.put({ key: RESTORED, since: at, problem, sources: [RESTORED], dismissed: false });
 }
 
