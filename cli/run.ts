@@ -15,6 +15,7 @@ import { addGoalCommands } from './commands/goals.ts';
 import { addLoopCommands } from './commands/loops.ts';
 import { addMailCommands } from './commands/mail.ts';
 import { addMeetingCommands } from './commands/meetings.ts';
+import { addMovingInCommands } from './commands/moving-in.ts';
 import { addProjectCommands } from './commands/projects.ts';
 import { addResearchCommands } from './commands/research.ts';
 import { addReviewCommands } from './commands/review.ts';
@@ -44,7 +45,7 @@ const SECTIONS = {
     addAssistantCommands,
   ],
   'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands, addBotCommands],
-  'The app:': [addAppCommands, addSettingsCommands, addBackupCommands],
+  'The app:': [addAppCommands, addSettingsCommands, addMovingInCommands, addBackupCommands],
 };
 
 const AFTERWORD = `

@@ -11,6 +11,7 @@ import { followUpHandlers } from './api/follow-up.ts';
 import { customHandlers } from './api/custom.ts';
 import { goalHandlers } from './api/goals.ts';
 import { loopHandlers } from './api/loops.ts';
+import { movingInHandlers } from './api/moving-in.ts';
 import { reviewHandlers } from './api/review.ts';
 import { runHandlers } from './api/runs.ts';
 import { signInHandlers } from './api/sign-in.ts';
@@ -23,6 +24,8 @@ import { openLedger, type Ledger } from './ledger/index.ts';
 import { openLog } from './log.ts';
 import { openLoopsFile } from './loops/file.ts';
 import { watchLoopsFile } from './loops/watch.ts';
+import { offerImport } from './moving-in/offer.ts';
+import { placeStagedFiles } from './moving-in/staged-files.ts';
 import { accessToken } from './oauth/tokens.ts';
 import type { Platform } from './platform.ts';
 import { recover } from './recover.ts';
@@ -89,6 +92,7 @@ export async function startEngine(platform: Platform): Promise<Engine> {
       ...goalHandlers(context),
       ...botHandlers(context),
       ...assistantHandlers(context),
+      ...movingInHandlers(context),
     },
     subscribe: context.changes.subscribe,
     noteBackup: (problem) => noteBackup(context, problem),
@@ -104,7 +108,9 @@ export async function startEngine(platform: Platform): Promise<Engine> {
 async function resume(platform: Platform, ledger: Ledger, wake: () => void): Promise<Context> {
   const context = openContext(platform, ledger, wake);
   context.log.info('engine started', { version: platform.version });
+  placeStagedFiles(ledger);
   await recover(context);
+  offerImport(context);
   tellOfDowntime(context);
   return context;
 }

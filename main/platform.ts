@@ -40,6 +40,7 @@ export interface Platform {
   /** `LOOPX_VAULT_KEY`, for a system with no keychain. */
   readonly vaultKey: string | undefined;
   preferences(): Preferences;
+  configure(changes: Partial<Preferences>): Promise<void>;
   /** The allow-listed part of the owner's login shell, asked for once. */
   environment(): Promise<Environment>;
   startWorker(name: string, environment: Environment): WorkerProcess;

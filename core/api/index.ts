@@ -10,6 +10,7 @@ import { followUpCalls } from './follow-up.ts';
 import { customCalls } from './custom.ts';
 import { goalCalls } from './goals.ts';
 import { loopCalls } from './loops.ts';
+import { movingInCalls } from './moving-in.ts';
 import { reviewCalls } from './review.ts';
 import { runCalls } from './runs.ts';
 import { signInCalls } from './sign-in.ts';
@@ -28,6 +29,7 @@ export const engineCalls = {
   ...goalCalls,
   ...botCalls,
   ...assistantCalls,
+  ...movingInCalls,
 };
 export type EngineCalls = typeof engineCalls;
 

@@ -60,7 +60,7 @@ function requireSignIn(stored: Account | undefined, { type, settings }: Account)
   }
 }
 
-function addressOf(type: string, settings: Settings): string {
+export function addressOf(type: string, settings: Settings): string {
   const addresses = describeFields(connectorNamed(type).settings).filter(({ kind }) => kind === 'url');
   return JSON.stringify(addresses.map(({ key }) => settings[key]));
 }

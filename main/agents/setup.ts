@@ -57,7 +57,7 @@ export async function changeAgent({ ledger, vault }: Context, change: AgentChang
 }
 
 /** A setting that would be stored and never used is a mistake to point out. */
-function refuseUnused(change: AgentChange): void {
+export function refuseUnused(change: AgentChange): void {
   const agent = AGENTS[change.name].title;
   if (isConfined(change.name)) {
     if (!change.model?.trim()) return;

@@ -2,7 +2,15 @@ import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { keyed } from './documents.ts';
 
-type Name = 'last-good-loops' | 'vault-salt' | 'tidied-at' | 'pruned-at' | 'restore' | 'trial';
+type Name =
+  | 'last-good-loops'
+  | 'vault-salt'
+  | 'tidied-at'
+  | 'pruned-at'
+  | 'moved-in-at'
+  | 'staged-files'
+  | 'restore'
+  | 'trial';
 
 /** The engine's few single values. */
 export interface StateTable {

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 
 import { t } from '../../core/i18n/index.ts';
@@ -7,12 +7,15 @@ import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail, ProblemError, toProblem, type Problem } from '../../core/problem.ts';
 import { readText, writeAtomically } from '../files.ts';
 import type { Ledger } from '../ledger/index.ts';
+import { hasPythonLoops } from '../moving-in/python/edition.ts';
 import type { Platform } from '../platform.ts';
 import { withEntry, withoutEntry } from './edit.ts';
 import { parseLoops, VERSION } from './parse.ts';
 import { accountProblem, checkLoop, storedForm } from './validate.ts';
 
 export const LOOPS_FILE = 'loops.json';
+/** Takes its place in a folder whose `loops.json` is, or once was, the Python edition's. */
+export const SIDE_FILE = 'loops.v1.json';
 const LARGEST_BYTES = 5_000_000;
 const EMPTY = `${JSON.stringify({ version: VERSION, loops: [] }, undefined, 2)}\n`;
 
@@ -28,6 +31,9 @@ export interface LoopsFile {
   refresh(): void;
   /** Adds, replaces or removes one entry and keeps the rest of the text. Refuses while the file is wrong. */
   write(id: string, loop: LoopConfig | undefined): void;
+  path(): string;
+  /** The file's text with these entries added, for the caller to save. Refuses as `write` does. */
+  textWith(loops: readonly LoopConfig[]): string;
 }
 
 export function openLoopsFile(
@@ -35,7 +41,8 @@ export function openLoopsFile(
   ledger: Ledger,
   onChange: () => void,
 ): LoopsFile {
-  const path = join(dataFolder, LOOPS_FILE);
+  const side = join(dataFolder, SIDE_FILE);
+  let path = existsSync(side) ? side : join(dataFolder, LOOPS_FILE);
   let good = lastGood();
   let problem: Problem | undefined;
   let seen: string | undefined;
@@ -60,7 +67,7 @@ export function openLoopsFile(
     return loop;
   }
 
-  function accept(text: string, loops = parseLoops(text, checkEntry)): void {
+  function accept(text: string, loops = parseLoops(text, checkEntry, basename(path))): void {
     good = { text, loops };
     ledger.state.set('last-good-loops', text);
   }
@@ -72,6 +79,10 @@ export function openLoopsFile(
       const version = stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
       if (version === seen && !problem) return;
       seen = version;
+      if (path !== side && hasPythonLoops(dataFolder)) {
+        path = side;
+        return refresh();
+      }
       if (stats && stats.size > LARGEST_BYTES) fail('invalid', t('loops.json is larger than 5 MB.'));
       const text = readText(path);
       if (text !== undefined && text !== good.text) accept(text);
@@ -80,6 +91,19 @@ export function openLoopsFile(
       problem = error instanceof ProblemError ? error.problem : unreadable(error);
     }
     if (good !== before.good || problem?.message !== before.problem?.message) onChange();
+  }
+
+  function requireGoodFile(): void {
+    refresh();
+    if (problem && problem.kind !== 'not-found') {
+      fail(
+        'conflict',
+        t('Nothing was saved, so that your edit is not lost. {{cause}}', { cause: problem.message }),
+        {
+          fix: problem.fix,
+        },
+      );
+    }
   }
 
   const get = (id: string): LoopConfig | undefined => good.loops.find((loop) => loop.id === id);
@@ -94,17 +118,15 @@ export function openLoopsFile(
       }),
     problem: () => problem,
     refresh,
+    path: () => path,
+    textWith(loops) {
+      requireGoodFile();
+      const text = loops.reduce((before, loop) => withEntry(before, -1, storedForm(loop)), good.text);
+      parseLoops(text, (loop) => loop);
+      return text;
+    },
     write(id, loop) {
-      refresh();
-      if (problem && problem.kind !== 'not-found') {
-        fail(
-          'conflict',
-          t('Nothing was saved, so that your edit is not lost. {{cause}}', { cause: problem.message }),
-          {
-            fix: problem.fix,
-          },
-        );
-      }
+      requireGoodFile();
       const index = good.loops.findIndex((other) => other.id === id);
       if (index < 0 && !loop) return;
       const text = loop ? withEntry(good.text, index, storedForm(loop)) : withoutEntry(good.text, index);

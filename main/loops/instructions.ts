@@ -6,14 +6,14 @@ import { readText, writeAtomically } from '../files.ts';
 
 const LONGEST = 100_000;
 
-function pathOf({ platform }: Context, loop: string | undefined): string {
+export function instructionsPath({ platform }: Context, loop: string | undefined): string {
   const folder = join(platform.dataFolder, 'instructions');
   return loop === undefined ? join(folder, 'global.md') : join(folder, 'loops', `${loop}.md`);
 }
 
 /** The owner's additions for one loop, or without `loop` for all. */
 export function readInstructions(context: Context, loop?: string): string {
-  const path = pathOf(context, loop);
+  const path = instructionsPath(context, loop);
   const text = readText(path)?.trim() ?? '';
   if (text.length > LONGEST) {
     fail('invalid', t('{{path}} is longer than 100,000 characters.', { path }), { fix: t('Shorten it.') });
@@ -22,7 +22,7 @@ export function readInstructions(context: Context, loop?: string): string {
 }
 
 export function writeInstructions(context: Context, loop: string | undefined, text: string): void {
-  writeAtomically(pathOf(context, loop), text && `${text}\n`);
+  writeAtomically(instructionsPath(context, loop), text && `${text}\n`);
 }
 
 export function instructionsForRun(context: Context, loop: string): string {

@@ -43,8 +43,12 @@ export function parseJsonFile<Value>(file: string, text: string, read: (value: u
 }
 
 /** Reads the text of `loops.json`. `check` sees each loop. */
-export function parseLoops(text: string, check: (loop: LoopConfig) => LoopConfig): LoopConfig[] {
-  return parseJsonFile('loops.json', text, (value) => loopsIn(value, check));
+export function parseLoops(
+  text: string,
+  check: (loop: LoopConfig) => LoopConfig,
+  file = 'loops.json',
+): LoopConfig[] {
+  return parseJsonFile(file, text, (value) => loopsIn(value, check));
 }
 
 function loopsIn(value: unknown, check: (loop: LoopConfig) => LoopConfig): LoopConfig[] {

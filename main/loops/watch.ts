@@ -1,6 +1,6 @@
 import { watch } from 'node:fs';
 import type { Context } from '../context.ts';
-import { LOOPS_FILE } from './file.ts';
+import { LOOPS_FILE, SIDE_FILE } from './file.ts';
 
 /** Editors write in several steps, and a half-written file is not worth an alert. */
 const SETTLE_MS = 200;
@@ -12,7 +12,7 @@ export function watchLoopsFile({ platform, clock, log, wake }: Context): () => v
   try {
     // The folder is watched because editors replace the file.
     const watcher = watch(platform.dataFolder, { persistent: false }, (_event, name) => {
-      if (name !== LOOPS_FILE) return;
+      if (name !== LOOPS_FILE && name !== SIDE_FILE) return;
       cancel?.();
       cancel = clock.after(SETTLE_MS, wake);
     }).on('error', giveUp);

@@ -72,7 +72,7 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
     },
   });
 
-  const platform = createPlatform({ dataFolder, preferences, notify: notifier.notify, report });
+  const platform = createPlatform({ dataFolder, preferences, configure, notify: notifier.notify, report });
   const engine = await keepEngine(platform);
   const socket = await serveSocket({ dataFolder, dispatch }).catch(async (error: unknown) => {
     await engine.stop();

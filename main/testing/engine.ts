@@ -60,6 +60,7 @@ export async function testEngine({ now = MONDAY, ...overrides } = {}) {
       keychain: workingKeychain(),
       vaultKey: undefined,
       preferences: () => app.preferences,
+      configure: async (changes) => void Object.assign(app.preferences, changes),
       environment: async () => ({ PATH: '/usr/bin:/bin' }),
       startWorker(name) {
         const { worker, process } = scriptedWorker(app.world.jobs);

@@ -3,6 +3,7 @@ import { t } from '../../core/i18n/index.ts';
 import { go, useNavigation } from '../app/navigation.ts';
 import { Page, Scroller } from '../components/layout.tsx';
 import { Tabs } from '../components/tabs.tsx';
+import { MovingSettings } from '../moving-in/moving-settings.tsx';
 import { Advanced } from './advanced.tsx';
 import { AgentSettings } from './agents.tsx';
 import { General } from './general.tsx';
@@ -14,6 +15,7 @@ export function SettingsScreen(): ReactNode {
     { id: 'general', label: t('General'), content: <General /> },
     { id: 'agents', label: t('Agents'), content: <AgentSettings /> },
     { id: 'storage', label: t('Storage'), content: <Storage /> },
+    { id: 'moving-in', label: t('Moving in'), content: <MovingSettings /> },
     { id: 'advanced', label: t('Advanced'), content: <Advanced /> },
   ];
   return (

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IMPORT_OFFER } from '../../core/api/moving-in.ts';
 import type { Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { go } from '../app/navigation.ts';
@@ -10,6 +11,7 @@ import { Section } from '../components/layout.tsx';
 import { ProblemNotice, QueryProblem } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
 import { useCards } from '../data/queries.ts';
+import { ImportOffer } from '../moving-in/import-offer.tsx';
 import { CardRow } from '../review/card-row.tsx';
 import { RemedyButton } from '../work/remedy-button.tsx';
 
@@ -33,19 +35,22 @@ export function NeedsYou({ status }: { status: Status }): ReactNode {
   return (
     <Section title={t('Needs you')} actions={seeAll}>
       <QueryProblem query={query} />
-      {alerts.map(({ key, loop, problem }) => (
-        <ProblemNotice key={key} problem={problem}>
-          <RemedyButton problem={problem} loop={loop} />
+      <ImportOffer />
+      {alerts
+        .filter(({ key }) => key !== IMPORT_OFFER)
+        .map(({ key, loop, problem }) => (
+          <ProblemNotice key={key} problem={problem}>
+            <RemedyButton problem={problem} loop={loop} />
 
-          <Button
-            label={t('Dismiss')}
-            icon={X}
-            iconOnly
-            look="quiet"
-            run={() => api('alert.dismiss', { key })}
-          />
-        </ProblemNotice>
-      ))}
+            <Button
+              label={t('Dismiss')}
+              icon={X}
+              iconOnly
+              look="quiet"
+              run={() => api('alert.dismiss', { key })}
+            />
+          </ProblemNotice>
+        ))}
       {broken.map(({ id, problem }) => (
         <ProblemNotice key={id} problem={problem}>
           <Button label={t('Open loop')} run={() => go({ screen: 'loops', id })} />

@@ -3,6 +3,7 @@ import { t } from '../../core/i18n/index.ts';
 import { Button } from '../components/button.tsx';
 import { useAgents } from '../data/queries.ts';
 import { readyAgent } from '../loops/agent-fields.tsx';
+import { ImportOffer } from '../moving-in/import-offer.tsx';
 import { AgentList, CheckAgain } from '../settings/agent-list.tsx';
 import { StepFrame } from './step-frame.tsx';
 import { moveTo } from './store.ts';
@@ -26,6 +27,7 @@ export function AgentsStep(): ReactNode {
         </>
       }
     >
+      <ImportOffer />
       <AgentList mode="full" />
     </StepFrame>
   );

@@ -9,7 +9,7 @@ import { createKeychain } from './keychain.ts';
 import { proxyAddress } from './proxy.ts';
 import { startWorker } from './worker-process.ts';
 
-interface PlatformParts extends Pick<Platform, 'dataFolder' | 'preferences' | 'notify'> {
+interface PlatformParts extends Pick<Platform, 'dataFolder' | 'preferences' | 'configure' | 'notify'> {
   report(error: unknown): void;
 }
 

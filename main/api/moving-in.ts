@@ -1,0 +1,21 @@
+import type { movingInCalls } from '../../core/api/moving-in.ts';
+import type { Handlers } from '../../core/protocol/rpc.ts';
+import type { Context } from '../context.ts';
+import { applyMove } from '../moving-in/apply.ts';
+import { exportConfiguration } from '../moving-in/export.ts';
+import { planMove } from '../moving-in/plan.ts';
+
+export function movingInHandlers(context: Context): Handlers<typeof movingInCalls> {
+  return {
+    async 'move.preview'({ source }) {
+      const { HOME: home } = await context.platform.environment();
+      return planMove(context, source, home).preview;
+    },
+    'move.apply': (request) => applyMove(context, request),
+    async 'move.export'() {
+      await context.vault.openAll();
+      context.loops.refresh();
+      return exportConfiguration(context);
+    },
+  };
+}
