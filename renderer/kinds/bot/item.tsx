@@ -6,7 +6,7 @@ import './bot.css';
 
 /** A turn is shown with its thread as it stands now. */
 export default function BotItem({ item: { loop, detail } }: ItemProps): ReactNode {
-  const place = ChatPlace.safeParse(detail).data;
+  const place = ChatPlace.strip().safeParse(detail).data;
   if (!loop || !place) return null;
   return (
     <div className="panel">
