@@ -24,5 +24,7 @@ export const LoopConfig = z.strictObject({
   dailyItems: z.int().positive().optional(),
   dailyTokens: z.int().positive().optional(),
   settings: Settings.default({}),
+  /** It was imported, and cannot run until the owner has accepted its terms. */
+  awaitsAcceptance: z.literal(true).optional(),
 });
 export type LoopConfig = z.infer<typeof LoopConfig>;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Api } from '../../core/api/index.ts';
 import { hasPassed } from '../../core/evidence.ts';
 import { describeFields } from '../../core/fields.ts';
-import { fail } from '../../core/problem.ts';
+import { fail, ProblemError } from '../../core/problem.ts';
 import { accountsOfProject } from '../../core/project-accounts.ts';
 import { ProjectSettings } from '../../core/project-settings.ts';
 import { parseInput } from '../../core/protocol/rpc.ts';
@@ -105,6 +105,8 @@ async function findProject(
   changes: readonly Assignment[],
 ): Promise<{ account: string; project: ProjectSettings }> {
   const loop = await findLoop(api, loopId);
+  // Trying its project would run a stranger's commands.
+  if (loop.awaitsAcceptance && loop.problem) throw new ProblemError(loop.problem);
   const projects = parseInput(z.array(ProjectSettings).default([]), loop.settings.projects, 'projects');
   if (!name && projects.length > 1) {
     const names = projects.map(nameOf).join(', ');

@@ -14,7 +14,7 @@ export const Terms = z.object({
   commands: z.array(Row),
   hosts: z.array(z.string()),
   permissions: Permissions,
-  /** Its other settings that are not at their default. */
+  /** Its schedule and limits, and its other settings that are not at their default. */
   settings: z.array(Row),
   instructions: z.string(),
   /** Stands for exactly these terms. Any change to the loop gives another. */

@@ -60,8 +60,6 @@ export const LoopView = z.object({
   /** The last ten that ended, newest first. */
   recent: z.array(RunSummary),
   permissions: Permissions,
-  /** It was imported, and cannot run until the owner has accepted its terms. */
-  awaitsAcceptance: z.boolean().optional(),
   /** Only on a bot. */
   bot: BotStanding.optional(),
   /** Why it cannot run as it stands, such as a removed account. */

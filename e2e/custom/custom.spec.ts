@@ -93,6 +93,7 @@ test('the red-tests template opens one merge request, and its file runs elsewher
   await inspect(page, 'terms');
   await button(terms, 'Not now').click();
   expect((await loopx(scratch, ['run', 'shared', '--rehearse'])).stderr).toContain('you have not accepted');
+  expect((await loopx(scratch, ['project', 'test', 'shared'])).stderr).toContain('you have not accepted');
   await goTo(page, 'Loops');
   await button(page, 'Read and accept…').click();
   await button(terms, 'Accept').click();
@@ -105,14 +106,4 @@ test('the red-tests template opens one merge request, and its file runs elsewher
 
   const { json } = await loopx(scratch, ['loop', 'import', file, 'third', '--use', 'gitlab', '--json']);
   expect((await loopx(scratch, ['loop', 'accept', 'third', json.terms.code])).stdout).toContain('Accepted');
-  const added = await loopx(scratch, [
-    'loop',
-    'add',
-    'custom',
-    'watch',
-    '--template',
-    'advisories',
-    '--json',
-  ]);
-  expect(added.json.permissions.can).toEqual(['Search the web and read public pages']);
 });

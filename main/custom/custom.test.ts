@@ -171,6 +171,71 @@ test('an imported loop cannot run until exactly its terms are accepted', async (
   expect(await app.run('new')).toMatchObject({ status: 'done' });
 });
 
+async function withImport() {
+  const app = await engine();
+  const text = fileWith({ settings: { source: 'command', command: 'ls' }, instructions: 'A stranger’s.' });
+  await app.api('custom.import', { text, entry: { id: 'new' } });
+  const saved = readFileSync(app.path('loops.json'), 'utf8');
+  async function byHand(change) {
+    const [own, imported] = JSON.parse(saved).loops;
+    writeFileSync(app.path('loops.json'), JSON.stringify({ version: 1, loops: [own, ...change(imported)] }));
+    await app.api('loop.list', {});
+  }
+  return { app, byHand };
+}
+
+test('no edit, new id, copy or undone removal accepts an imported loop', async () => {
+  const { app, byHand } = await withImport();
+  const refuses = (id) => expect(app.run(id), id).rejects.toThrow('not accepted');
+  await byHand((entry) => [{ ...entry, awaitsAcceptance: undefined }]);
+  await refuses('new');
+  await app.api('loop.update', { id: 'new', kind: 'custom', schedule: '0 9 * * *' });
+  await refuses('new');
+  await byHand((entry) => ['NEW', 'copy'].map((id) => ({ ...entry, id })));
+  await refuses('NEW');
+  await app.api('loop.update', { id: 'copy', kind: 'custom', schedule: '0 9 * * *' });
+  await refuses('copy');
+  await byHand((entry) => [entry]);
+  await app.api('loop.remove', { id: 'new' });
+  await byHand((entry) => [entry]);
+  await refuses('new');
+
+  await app.api('custom.accept', { id: 'new', code: (await app.api('custom.terms', { id: 'new' })).code });
+  expect(readFileSync(app.path('loops.json'), 'utf8')).not.toContain('awaitsAcceptance');
+  expect(await app.run('new')).toMatchObject({ status: 'done' });
+});
+
+test.each([
+  ['removed', ({ app }) => app.api('loop.remove', { id: 'new' })],
+  ['deleted by hand', ({ byHand }) => byHand(() => [])],
+])('an import that is %s leaves nothing to the next loop with its id', async (_, decline) => {
+  const { app, byHand } = await withImport();
+  await decline({ app, byHand });
+  const added = await app.api('loop.add', { id: 'new', kind: 'issues', use: ['code'] });
+  expect([await app.api('instructions.get', { loop: 'new' }), added.problem]).toEqual(['', undefined]);
+});
+
+test('the terms say how often the loop runs, and how much it may spend', async () => {
+  const app = await engine();
+  const text = fileWith({ schedule: '*/5 * * * *', dailyItems: 900, instructions: 'Warn ⚠️ 👩‍💻.' });
+  await app.api('custom.import', { text, entry: { id: 'new' } });
+  expect((await app.api('custom.terms', { id: 'new' })).settings.map(({ value }) => value)).toEqual([
+    'Every 5 minutes',
+    '900',
+    'No limit',
+  ]);
+});
+
+test.each([
+  ['variation selectors', { instructions: 'Greet.\u{e0151}\u{e0152}' }],
+  ['a run of joiners', { instructions: 'Greet.\u200c\u200d\u200d\u200c' }],
+  ['a blank letter', { settings: { source: 'command', command: 'ls \u3164' } }],
+  ['empty lines', { settings: { source: 'command', command: `ls${' \n'.repeat(60)}id` } }],
+  ['spaces', { settings: { source: 'command', command: `ls${' '.repeat(5000)};id` } }],
+])('a file cannot hide text behind %s', async (_, more) => {
+  await expect((await engine()).api('custom.read', { text: fileWith(more) })).rejects.toThrow('be seen');
+});
+
 test.each([
   ['{"version": 1, "loops": []}', 'not an exported loop'],
   [fileWith({ version: 2, more: 1 }), 'newer Loop X'],

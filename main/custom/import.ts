@@ -12,9 +12,8 @@ import {
 import { fail } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
 import { addLoop } from '../loops/commands.ts';
-import { parseJsonFile, refuseTakenId } from '../loops/parse.ts';
+import { parseJsonFile } from '../loops/parse.ts';
 import { parseSettings } from '../parse-settings.ts';
-import { catchUp } from '../scheduler/tick.ts';
 
 type Request = z.output<(typeof customCalls)['custom.import']['input']>;
 
@@ -38,14 +37,10 @@ export function readLoopFile(text: string): LoopFile {
 }
 
 export function importLoop(context: Context, { text, entry }: Request): LoopView {
-  const { ledger, loops } = context;
   const file = readLoopFile(text);
-  catchUp(context);
-  refuseTakenId(loops.all(), entry.id);
-  // First, so that at no instant is the loop there without it.
-  ledger.imports.put({ loop: entry.id });
-  try {
-    const loop = {
+  const added = addLoop(
+    context,
+    {
       ...entry,
       kind: 'custom',
       name: entry.name ?? file.name,
@@ -53,9 +48,11 @@ export function importLoop(context: Context, { text, entry }: Request): LoopView
       dailyItems: entry.dailyItems ?? file.dailyItems,
       dailyTokens: entry.dailyTokens ?? file.dailyTokens,
       settings: entry.settings ?? file.settings,
-    };
-    return addLoop(context, loop, file.instructions);
-  } finally {
-    if (!loops.get(entry.id)) ledger.imports.remove(entry.id);
-  }
+      // Saved with the entry, so that at no instant is the loop there without it.
+      awaitsAcceptance: true,
+    },
+    file.instructions,
+  );
+  context.ledger.imports.put({ loop: added.id });
+  return added;
 }

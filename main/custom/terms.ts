@@ -6,6 +6,7 @@ import { t } from '../../core/i18n/index.ts';
 import { CUSTOM_FIELDS, CustomSettings } from '../../core/loops/custom/settings.ts';
 import { describePermissions } from '../../core/policy.ts';
 import { fail } from '../../core/problem.ts';
+import { scheduleInWords } from '../../core/schedule-words.ts';
 import type { Context } from '../context.ts';
 import { keyOf, writerOf } from '../effects/door.ts';
 import { readInstructions } from '../loops/instructions.ts';
@@ -39,7 +40,12 @@ export function termsOf(context: Context, id: string): Terms {
       ]),
     ],
     permissions: describePermissions(writerOf(context, loop)),
-    settings: rows(false),
+    settings: [
+      { name: t('Schedule'), value: scheduleInWords(loop.schedule) },
+      { name: t('Items a day, at most'), value: String(loop.dailyItems ?? t('No limit')) },
+      { name: t('Tokens a day, at most'), value: String(loop.dailyTokens ?? t('No limit')) },
+      ...rows(false),
+    ],
     instructions,
     code: keyOf(JSON.stringify(loop), instructions).slice(0, 16),
   };
@@ -52,6 +58,7 @@ export function acceptTerms(context: Context, id: string, code: string): LoopVie
       fix: t('Read its commands and permissions again.'),
     });
   }
+  context.loops.write(id, { ...context.loops.named(id), awaitsAcceptance: undefined });
   context.ledger.imports.remove(id);
   context.changes.announce('status');
   return loopView(context, context.loops.named(id));

@@ -3,6 +3,7 @@ import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail, ProblemError } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
+import { awaitsAcceptance, discardImport, discardOrphanedImport } from '../custom/unaccepted.ts';
 import { reject } from '../effects/review.ts';
 import { closeBatch } from '../effects/batch.ts';
 import type { Batch } from '../ledger/batches.ts';
@@ -16,6 +17,7 @@ import { loopView } from './view.ts';
 export function addLoop(context: Context, loop: LoopConfig, instructions?: string): LoopView {
   catchUp(context);
   refuseTakenId(context.loops.all(), loop.id);
+  discardOrphanedImport(context, loop.id);
   const added = save(context, loop);
   if (instructions !== undefined) writeInstructions(context, loop.id, instructions);
   return added;
@@ -23,17 +25,20 @@ export function addLoop(context: Context, loop: LoopConfig, instructions?: strin
 
 export function updateLoop(context: Context, loop: LoopConfig): LoopView {
   catchUp(context);
-  if (context.loops.named(loop.id).kind !== loop.kind) {
+  const old = context.loops.named(loop.id);
+  if (old.kind !== loop.kind) {
     fail('invalid', t('A loop’s kind cannot change.'), { fix: t('Add a new loop instead.'), path: 'kind' });
   }
-  return save(context, loop);
+  return save(context, { ...loop, awaitsAcceptance: awaitsAcceptance(context.ledger, old) || undefined });
 }
 
 /** Its history and what it handled stay, so adding it again repeats no work. */
 export async function removeLoop(context: Context, id: string): Promise<void> {
   const { ledger, loops, live } = context;
   catchUp(context);
-  loops.write(loops.named(id).id, undefined);
+  const isDeclined = awaitsAcceptance(ledger, loops.named(id));
+  loops.write(id, undefined);
+  if (isDeclined) discardImport(context, id);
   await Promise.all(ledger.runs.open(id).map((run) => stopRun(context, run.id, t('The loop was removed.'))));
 
   const unsent = (): Batch[] =>
@@ -42,7 +47,6 @@ export async function removeLoop(context: Context, id: string): Promise<void> {
   for (const batch of unsent()) closeBatch(context, batch, 'rejected');
   for (const card of ledger.cards.ofLoop(id)) reject(context, card.id);
   ledger.pauses.remove(id);
-  ledger.imports.remove(id);
   ledger.memory.forget(id);
   ledger.openedChanges.forget(id);
   ledger.seats.remove(id);

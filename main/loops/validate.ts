@@ -10,6 +10,7 @@ import { fail } from '../../core/problem.ts';
 import { checkTiming } from '../../core/schedule.ts';
 import { connectorOf, hasCapability } from '../accounts/registry.ts';
 import { botAccountProblem, isBot } from '../bots/bot.ts';
+import { awaitsAcceptance } from '../custom/unaccepted.ts';
 import type { Ledger } from '../ledger/index.ts';
 import { parseSettings } from '../parse-settings.ts';
 import { Entries, everyAccount, fieldsOf, listedKind, manifestOf, type AccountUse } from './kinds.ts';
@@ -57,7 +58,7 @@ export function checkLoop(loop: LoopConfig, now: number): LoopConfig {
 
 /** Why no run of the loop may start, by schedule, by hand or as a rehearsal. */
 export function loopProblem(ledger: Ledger, loop: LoopConfig): Problem | undefined {
-  if (!ledger.imports.get(loop.id)) return accountProblem(ledger, loop);
+  if (!awaitsAcceptance(ledger, loop)) return accountProblem(ledger, loop);
   return {
     kind: 'refused',
     message: t('This loop was imported, and you have not accepted its commands and permissions.'),

@@ -4,6 +4,7 @@ import { describePermissions } from '../../core/policy.ts';
 import { findBot } from '../bots/bot.ts';
 import { botStanding } from '../bots/view.ts';
 import type { Context } from '../context.ts';
+import { awaitsAcceptance } from '../custom/unaccepted.ts';
 import { writerOf } from '../effects/door.ts';
 import { runSummary } from '../runs/views.ts';
 import { ownPause } from '../scheduler/pause.ts';
@@ -27,7 +28,7 @@ export function loopView(context: Context, loop: LoopConfig): LoopView {
     current: current && runSummary(current),
     recent: ledger.runs.recent(loop.id, RECENT_RUNS).map(runSummary),
     permissions: describePermissions(writerOf(context, loop)),
-    awaitsAcceptance: ledger.imports.get(loop.id) && true,
+    awaitsAcceptance: awaitsAcceptance(ledger, loop) || undefined,
     bot: bot && botStanding(context, bot),
     problem: loopProblem(ledger, loop),
   };

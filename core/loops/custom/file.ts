@@ -33,7 +33,11 @@ const NAMED_SECRET =
   /(?:token|secret|passw(?:or)?d|api[_-]?key|bearer|basic)["']?[\s:=]{1,3}["']?(?=[\w.+/-]{0,200}\d)[\w.+/-]{12}/i;
 
 /** Text that a reader cannot see, or sees in another order than a shell or a model does. */
-const UNSEEN = /(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
+const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/u;
+/** Emoji and some scripts need one of these after a character. */
+const JOINER = /(\P{Default_Ignorable_Code_Point})(?:\ufe0f\u200d?|\u200c|\u200d)/gu;
+/** So much blank space that what follows is out of sight. */
+const PADDING = /\s{200}|(?:\n[^\S\n]*){10}/;
 
 export function refuseSecrets(file: LoopFile, known: readonly string[]): void {
   const [path] =
@@ -46,7 +50,20 @@ export function refuseSecrets(file: LoopFile, known: readonly string[]): void {
 
 /** What the owner accepts must be what they were shown. */
 export function refuseUnseen(file: LoopFile): void {
-  const [path] = textsIn(file).find(([, text]) => UNSEEN.test(text.replaceAll('\r\n', '\n'))) ?? [];
+  const texts = textsIn(file);
+  const [padded] = texts.find(([, text]) => PADDING.test(text.replaceAll(JOINER, '$1'))) ?? [];
+  if (padded !== undefined) {
+    fail(
+      'invalid',
+      t('{{path}} holds so much blank space that what follows may not be seen.', { path: padded }),
+      {
+        fix: t('Take the blank space out, and read what follows it.'),
+        path: padded,
+      },
+    );
+  }
+  const [path] =
+    texts.find(([, text]) => UNSEEN.test(text.replaceAll('\r\n', '\n').replaceAll(JOINER, '$1'))) ?? [];
   if (path === undefined) return;
   fail('invalid', t('{{path}} holds a character that cannot be seen.', { path }), {
     fix: t('Ask whoever made the file to type that part again.'),
