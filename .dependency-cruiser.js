@@ -46,6 +46,11 @@ export default {
         path: packages(
           '@gitbeaker',
           '@octokit',
+          '@notionhq',
+          '@slack',
+          '@discordjs',
+          '@modelcontextprotocol',
+          '@agentclientprotocol',
           '@azure',
           'google-auth-library',
           'undici',
@@ -57,6 +62,11 @@ export default {
     never('one-ledger-writer', { path: PRODUCT, pathNot: ['^main/'] }, { path: packages('better-sqlite3') }),
     never('one-http-layer', { path: PRODUCT, pathNot: ['^connectors/http/'] }, { path: packages('undici') }),
     never('loops-know-no-connector', { path: '^workers/loops/' }, { path: '^connectors/' }),
+    never(
+      'mcp-holds-only-a-clients-calls',
+      { path: '^cli/mcp/' },
+      { path: '^cli/(?!mcp/|text/)|^core/api/index' },
+    ),
     never('no-test-code-in-the-product', { path: PRODUCT }, { path: TESTS }),
   ],
   options: { parser: 'swc', doNotFollow: { path: 'node_modules' } },
