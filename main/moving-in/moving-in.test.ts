@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { IMPORT_OFFER } from '../../core/api/moving-in.ts';
 import { cronOf } from '../../core/moving-in/schedule.ts';
+import { openLedger } from '../ledger/index.ts';
 import { engineWithLoop, scratchFolder, testEngine, TOKEN } from '../testing/engine.ts';
 import { OLD_FILES, OLD_TOKEN, OLD_WEBHOOK, writePythonEdition } from './testing/python-home.ts';
 
@@ -104,6 +105,27 @@ test('an import that cannot be saved, or that differs from its preview, adds not
   await expect(move(app, PYTHON, { copySecrets: true })).rejects.toThrow();
   expect([await app.api('account.list', {}), await app.api('loop.list', {})]).toEqual([[], []]);
   expect(readdirSync(app.path('instructions/loops'))).toEqual([]);
+});
+
+test('a damaged loops.json is named, not passed over', async () => {
+  const app = await oldHome();
+  writeFileSync(app.path('loops.json'), `~~~json\n${JSON.stringify(OLD_FILES['loops.json'])}`);
+  await expect(move(app, PYTHON)).rejects.toThrow('loops.json, line 1');
+});
+
+test('an import that is killed after its commit is finished at the next start', async () => {
+  const app = await oldHome();
+  await move(app, PYTHON);
+  await app.stop();
+  // As the kill would leave it: committed, with the loops still beside their place.
+  const path = app.path('loops.v1.json');
+  renameSync(path, `${path}.moving-in`);
+  const ledger = openLedger(app.path());
+  ledger.state.set('staged-files', JSON.stringify([{ path, before: '' }]));
+  ledger.state.set('last-good-loops', '{"version": 1, "loops": []}');
+  ledger.close();
+  await app.start();
+  expect((await app.api('loop.list', {})).filter(({ paused }) => paused)).toHaveLength(10);
 });
 
 test.each([

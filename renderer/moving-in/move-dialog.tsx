@@ -39,8 +39,6 @@ function MoveDialog({ source, preview }: { source: MoveSource; preview: MovePrev
             onChange={setCopySecrets}
           />
         )}
-        <Items {...preview} />
-        <SignIns signIns={preview.signIns.filter(({ name }) => !copied.includes(name))} />
         {needsAcceptance && (
           <Switch
             label={t('I have read these commands, and accept them')}
@@ -48,6 +46,8 @@ function MoveDialog({ source, preview }: { source: MoveSource; preview: MovePrev
             onChange={setAcceptCommands}
           />
         )}
+        <Items {...preview} />
+        <SignIns signIns={preview.signIns.filter(({ name }) => !copied.includes(name))} />
       </section>
       <div className="dialog-footer">
         <div className="grow">

@@ -15,7 +15,8 @@ export function hasPythonLoops(folder: string): boolean {
   if (!stats?.isFile() || stats.size > LARGEST_SAVED_TEXT) return false;
   // Only ASCII is looked for, which this leaves of any encoding.
   const text = stripComments(readFileSync(path, 'latin1').replaceAll(/[^\n -~]/g, '')).trim();
-  return text.startsWith('[') && (text.includes('entry_point') || hasOwnFiles(folder));
+  if (text.startsWith('{')) return false;
+  return text.includes('entry_point') || (text.startsWith('[') && hasOwnFiles(folder));
 }
 
 export function holdsPythonEdition(folder: string): boolean {
