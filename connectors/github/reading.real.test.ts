@@ -221,3 +221,13 @@ test('to-dos are recent notifications, or come from the search where a token can
     review,
   ]);
 });
+
+test('a pull request that GitHub is still checking is not taken to be free of conflicts', async () => {
+  const { repository, changes, addPull } = await openGitHub();
+  const { pull, ref } = await addPull();
+  await repository.push({ files: { 'a.txt': 'one\nII\nthree\n' } });
+  pull.isBeingChecked = true;
+  expect(await changes.change(ref)).toMatchObject({ hasConflicts: false, isMergeUnknown: true });
+  pull.isBeingChecked = false;
+  expect(await changes.change(ref)).toMatchObject({ hasConflicts: true, isMergeUnknown: false });
+});

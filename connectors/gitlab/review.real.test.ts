@@ -185,3 +185,11 @@ test('a fork’s loop branch is not Loop X’s, and an internal thread is marked
   await writer.perform({ kind: 'change.reply', ...ref, thread, body: 'Yes.' }, 'key1');
   expect(await changes.threads(ref)).toMatchObject([{ comments: [{ internal: true }, { internal: true }] }]);
 });
+
+test('a merge request that GitLab is still checking is not taken to be free of conflicts', async () => {
+  const { changes, request, ref } = await withRequest();
+  Object.assign(request, { hasConflicts: true, isBeingChecked: true });
+  expect(await changes.change(ref)).toMatchObject({ hasConflicts: false, isMergeUnknown: true });
+  request.isBeingChecked = false;
+  expect(await changes.change(ref)).toMatchObject({ hasConflicts: true, isMergeUnknown: false });
+});

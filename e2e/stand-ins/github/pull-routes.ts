@@ -45,7 +45,8 @@ export const pullRoutes: Routes<RepositoryCall> = {
   'GET /pulls/:number': onPull(async (_, pull) => {
     const exists = tipOf(pull.repository.folder, pull.branch);
     const details = {
-      mergeable: exists && pull.state === 'open' ? !(await pull.hasConflicts()) : null,
+      mergeable:
+        exists && pull.state === 'open' && !pull.isBeingChecked ? !(await pull.hasConflicts()) : null,
       changed_files: exists ? (await pull.files()).length : 0,
     } satisfies View<'pull-request'>;
     return json(200, { ...pullView(pull), ...details });

@@ -42,6 +42,8 @@ export class Pull extends Issue {
   teamReviewers: string[] = [];
   /** Set when the branch is in a fork. */
   forkId?: number;
+  /** GitHub works out in the background whether it can be merged. */
+  isBeingChecked = false;
   merged?: { readonly at: string; readonly commit: string; readonly onto: string };
   readonly reviews: Review[] = [];
   readonly lineComments: LineComment[] = [];

@@ -46,9 +46,11 @@ export async function runQuickActions(text: string, request: MergeRequest): Prom
 
 async function show(request: MergeRequest): Promise<Reply> {
   const [{ refs, files, isCut }, conflicts] = await Promise.all([fileDiffs(request), hasConflicts(request)]);
+  const verdict = conflicts ? 'cannot_be_merged' : 'can_be_merged';
   return json(200, {
     ...mergeRequestView(request),
-    has_conflicts: conflicts,
+    merge_status: request.isBeingChecked ? 'checking' : verdict,
+    has_conflicts: conflicts && !request.isBeingChecked,
     head_pipeline: request.headPipeline ? pipelineView(request.headPipeline) : null,
     diff_refs: refs,
     changes_count: refs && `${files.length}${isCut ? '+' : ''}`,

@@ -47,6 +47,8 @@ export class MergeRequest {
   reviewedBy: string[] = [];
   /** Git decides, unless this is set. */
   hasConflicts?: boolean;
+  /** GitLab works out in the background whether it can be merged, and reports no conflict until then. */
+  isBeingChecked = false;
   createdAt: string;
   /** Once merged: where the target stood before, and the commit that the merge made. */
   merged?: { readonly onto: string; readonly commit: string; readonly squash: boolean };

@@ -19,10 +19,10 @@ export async function loopOnGitLab(kind, { files = FILES, ...loop } = {}) {
   return Object.assign(await loopOn('gitlab', gitlab, { kind, ...loop }), { gitlab, project });
 }
 
-export async function loopOnGitHub(kind, { files = FILES } = {}) {
+export async function loopOnGitHub(kind, { files = FILES, ...loop } = {}) {
   const github = await stopAfterTest(startGitHub());
   const repository = await github.addRepository('team/app', { files });
-  return Object.assign(await loopOn('github', github, { kind }), { repository });
+  return Object.assign(await loopOn('github', github, { kind, ...loop }), { github, repository });
 }
 
 async function loopOn(type, { url, token }, loop) {

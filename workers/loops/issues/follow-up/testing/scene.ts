@@ -17,11 +17,11 @@ const BLANK = {
 
 /**
  * An `issues` loop. Its engine, git, the sandbox and the checks are real;
- * GitLab and the agents are stand-ins. The test file has to mock `workers/agents/index.ts`.
+ * the code host and the agents are stand-ins. The test file has to mock `workers/agents/index.ts`.
  */
-export async function issuesLoop(settings = {}) {
+export async function issuesLoop(settings = {}, onHost = loopOnGitLab) {
   const projects = [{ project: 'team/app', test: RUN_TESTS }];
-  const base = await loopOnGitLab('issues', { files: BUGGY, settings: { projects, ...settings } });
+  const base = await onHost('issues', { files: BUGGY, settings: { projects, ...settings } });
   const { app } = base;
   const { environment } = scratchMachine().context;
   app.platform.environment = async () => environment;
@@ -49,6 +49,7 @@ export async function issuesLoop(settings = {}) {
   });
   vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
     scene.asked.push(task);
+    if (task.prompt.includes('what="suspects"')) return task.answer.parse(scene.answer);
     if (task.access.mode === 'sealed') return { agrees: true, weakensTests: false, reason: '' };
     const { files = {}, ...answer } = typeof scene.fixer === 'function' ? scene.fixer() : scene.fixer;
     write(task.access.confinement.worktree, files);
