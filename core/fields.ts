@@ -11,6 +11,8 @@ export const Field = z.object({
     'long-text',
     'command',
     'url',
+    /** The address of something that the account's peek lists. Unlike a `url`, no secret is sent to it. */
+    'link',
     'folder',
     'number',
     'switch',

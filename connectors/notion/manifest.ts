@@ -43,9 +43,11 @@ const Parent = z
 
 export const NotionSettings = z.strictObject({
   parent: field(Parent.default(''), {
-    kind: 'text',
+    kind: 'link',
     label: phrase('Page for digests'),
-    help: phrase('Paste its link. Each digest becomes a page below it. Leave it empty to only read.'),
+    help: phrase(
+      'Enter the secret and choose it, or paste its link. Digests are filed below it. Leave it empty to only read.',
+    ),
   }),
   url: field(ApiAddress.transform((url) => url.replace(/\/v1$/, '')).default('https://api.notion.com'), {
     kind: 'url',

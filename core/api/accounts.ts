@@ -63,6 +63,8 @@ export const accountCalls = {
   /** Refuses, naming the loops that use it, unless `force` is set. */
   'account.remove': method(ById.extend({ force: z.boolean().optional() }), Done),
   'account.peek': method(ById.extend({ from: z.string().optional(), to: z.string().optional() }), Peek),
+  /** Peeks with a form's values and stores nothing. */
+  'account.tryPeek': method(AccountDraft, Peek),
   'account.projects': method(ById.extend({ search: z.string().optional() }), z.array(Project)),
   /** Sends through the outbox, and answers after the first try. */
   notify: method(

@@ -24,7 +24,6 @@ test('a Jira issue that links a Notion page becomes a merge request, and the dig
     settings: { url: gitlab.url },
     secret: gitlab.token,
   });
-  await app.api('account.add', { id: 'notion', type: 'notion', ...notion.account });
   const form = page.getByRole('dialog');
 
   await test.step('Jira is connected in the form', async () => {
@@ -39,6 +38,26 @@ test('a Jira issue that links a Notion page becomes a merge request, and the dig
     await expect(form.getByText(/Connected: .*owner/)).toBeVisible();
     await button(form, 'Connect').click();
     await expect(page.getByRole('option', { name: /jira.*Connected/ })).toBeVisible();
+  });
+
+  await test.step('Notion’s page for digests is picked from those that are shared', async () => {
+    await button(page, /^Add/).click();
+    await button(form, /^Notion/).click();
+    await button(form, 'Choose…').click();
+    await expect(form.getByRole('alert')).toContainText('“Integration secret” is missing.');
+    await form.getByLabel('Integration secret').fill(notion.account.secret);
+    await form.getByText('More options').click();
+    await form.getByLabel('API address').fill(notion.origin);
+    await form.getByLabel('Page for digests').fill('half a li');
+    await button(form, 'Choose…').click();
+    const shared = form.getByLabel('Shared with this account');
+    await expect(shared.getByRole('option')).toHaveText(['Choose…', 'Digests', 'Rounding policy']);
+    await shared.selectOption('Digests');
+    await expect(form.getByLabel('Page for digests')).toHaveValue(notion.parent.url);
+    await inspect(page, 'notion-form');
+    await button(form, 'Connect').click();
+    await expect(form).toBeHidden();
+    expect(notion.messages).toEqual([]);
   });
 
   await test.step('its project is paired with a repository, each from its own list', async () => {

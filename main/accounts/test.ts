@@ -1,6 +1,6 @@
 import { instant, MINUTE } from '../../core/basics.ts';
-import { AccountTest, type Account } from '../../core/connector.ts';
-import { toProblem } from '../../core/problem.ts';
+import { AccountTest, Peek, type Account } from '../../core/connector.ts';
+import { Problem, ProblemError, toProblem } from '../../core/problem.ts';
 import { clearAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import { dropAccessToken } from '../oauth/tokens.ts';
@@ -29,6 +29,21 @@ export async function tryAccount(context: Context, account: Account, secret?: st
     problem: toProblem(error),
   }));
   return scrub(AccountTest, test, [...context.vault.known(), ...(secret ? [secret] : [])]);
+}
+
+/** Peeks at an account that need not be stored. Unlike a test, it can send nothing. */
+export async function tryPeek(context: Context, account: Account, secret?: string): Promise<Peek> {
+  const typed = secret ? [secret] : [];
+  const peek = await runJob(context, {
+    name: 'account.peek',
+    input: { account: account.id },
+    grant: { accounts: [account], effects: [] },
+    calls: secret === undefined ? {} : { secret: () => secret },
+    limitMs: 2 * MINUTE,
+  }).catch((error: unknown) => {
+    throw new ProblemError(scrub(Problem, toProblem(error), typed));
+  });
+  return scrub(Peek, peek, [...context.vault.known(), ...typed]);
 }
 
 export async function testAccount(context: Context, id: string): Promise<AccountTest> {

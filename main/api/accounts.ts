@@ -9,7 +9,7 @@ import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import { checkDraft, type Draft } from '../accounts/draft.ts';
 import { accountNamed, accountsNamed, connectorOf, requireFreeId, secretOf } from '../accounts/registry.ts';
-import { reconnected, testAccount, tryAccount } from '../accounts/test.ts';
+import { reconnected, testAccount, tryAccount, tryPeek } from '../accounts/test.ts';
 import { clearAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import { deliver } from '../effects/deliver.ts';
@@ -114,6 +114,10 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
         grant: readOnly(id),
         limitMs: READ_LIMIT,
       }),
+    'account.tryPeek'(draft) {
+      const { account, secret } = checkDraft(context, draft);
+      return tryPeek(context, account, secret);
+    },
     'account.projects': ({ id, search }) =>
       runJob(context, {
         name: 'account.projects',

@@ -86,7 +86,7 @@ test('a stored secret is kept on an update, but is never sent to a new address',
   expect((await app.api('account.update', { ...draft, settings: { url: 'code.example/' } })).hasSecret).toBe(
     true,
   );
-  for (const call of ['account.update', 'account.try']) {
+  for (const call of ['account.update', 'account.try', 'account.tryPeek']) {
     await expect(
       app.api(call, { ...draft, settings: { url: 'https://other.example' } }),
     ).rejects.toMatchObject({ problem: { path: 'secret' } });

@@ -36,9 +36,9 @@ function SettingsEditor({ type, account, onSaved }: EditorProps): ReactNode {
   const id = account?.id ?? newId([name, type.type], accounts.data ?? []);
   const sendsMessage = type.capabilities.includes('notify');
 
-  function values(): { id: string; type: string; settings: Settings; secret?: string } {
+  function values(of = draft): { id: string; type: string; settings: Settings; secret?: string } {
     const both = `${secret}\n${secondSecret}`.trim();
-    return { id, type: type.type, settings: settingsOf(type.fields, draft), secret: both || undefined };
+    return { id, type: type.type, settings: settingsOf(type.fields, of), secret: both || undefined };
   }
 
   async function test(): Promise<AccountTest> {
@@ -95,6 +95,7 @@ function SettingsEditor({ type, account, onSaved }: EditorProps): ReactNode {
           fields={type.fields}
           draft={draft}
           at="settings"
+          peek={(of) => api('account.tryPeek', values(of))}
           update={(next) => {
             setDraft(next);
             forgetResults();

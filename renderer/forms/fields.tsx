@@ -9,6 +9,7 @@ import { AccountsInput } from './accounts-input.tsx';
 import { draftOf, hasTestCommand, linesOf, withText, type Draft } from './draft.ts';
 import { useOwnError } from './form.tsx';
 import { Select, Switch, TextInput } from './inputs.tsx';
+import { LinkInput } from './link-input.tsx';
 import { PastedListInput } from './pasted-list-input.tsx';
 import { ProjectInput } from './project-input.tsx';
 import { ProjectTest } from './project-test.tsx';
@@ -42,7 +43,7 @@ export function Fields({ children, more, foldLabel, ...props }: FieldsProps & Ex
 }
 
 function FieldInput(props: FieldProps): ReactNode {
-  const { field, draft, at, update } = props;
+  const { field, draft, at, peek, update } = props;
   const value = draft.texts[field.key] ?? '';
   const onChange = (text: string) => update((now) => withText(now, field.key, text));
   const look = { label: t(field.label), help: field.help && t(field.help), path: `${at}.${field.key}` };
@@ -57,6 +58,13 @@ function FieldInput(props: FieldProps): ReactNode {
     case 'text':
     case 'url':
       return <TextInput {...text} />;
+    case 'link':
+      // Without the link itself, which may be half typed.
+      return peek ? (
+        <LinkInput {...text} peek={() => peek(withText(draft, field.key, ''))} />
+      ) : (
+        <TextInput {...text} />
+      );
     case 'number':
       return <TextInput {...text} isNumber />;
     case 'long-text':

@@ -1,3 +1,4 @@
+import type { Peek } from '../../core/connector.ts';
 import type { Field } from '../../core/fields.ts';
 import type { Draft } from './draft.ts';
 
@@ -8,6 +9,8 @@ export interface FieldsProps {
   readonly at: string;
   /** Where a `project` field looks for projects. */
   readonly accounts?: readonly string[];
+  /** What a `link` field offers: what the account would see with these settings. */
+  readonly peek?: (draft: Draft) => Promise<Peek>;
   /** The commands came from someone else and are not accepted yet, so none can be tried. */
   readonly isUntrusted?: boolean;
   /** Takes a function, so that an answer that comes late builds on what was typed meanwhile. */
