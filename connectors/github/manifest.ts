@@ -91,6 +91,7 @@ export const github: ConnectorManifest<typeof GitHubSettings> = {
       '/pulls/:pull/reviews',
       '/pulls/:pull/reviews/:review/comments',
       '/collaborators/:user/permission',
+      '/commits',
       '/commits/:commit/status',
       '/commits/:commit/check-runs',
       '/compare/:range',

@@ -11,6 +11,12 @@ const MAX_PAGES = 10;
 const TagReply = z.object({ name: z.string(), commit: z.object({ sha: z.string() }) });
 const Comparison = z.object({ total_commits: z.number(), commits: CommitReply.array() });
 
+interface Commits {
+  /** Oldest first. */
+  readonly commits: CommitReply[];
+  readonly hasMore: boolean;
+}
+
 export function tags(session: Session): Tags {
   const { api, read } = session;
   return {
@@ -27,16 +33,9 @@ export function tags(session: Session): Tags {
 
     async between(project, base, head) {
       const repository = await findRepository(session, project);
-      const commits: CommitReply[] = [];
-      let total = Infinity;
-      for (let page = 1; page <= MAX_PAGES && commits.length < total; page++) {
-        const found = await read(
-          Comparison,
-          api.repos.compareCommits({ ...repository.at, ...PAGE, base, head, page }),
-        );
-        commits.push(...found.commits);
-        total = found.total_commits;
-      }
+      const { commits, hasMore } = await (base
+        ? compare(session, repository, base, head)
+        : history(session, repository, head));
       const { pulls, isCut } = await pullsThatBrought(session, repository, commits);
       const user = await session.me();
       return {
@@ -47,10 +46,37 @@ export function tags(session: Session): Tags {
           url,
         })),
         changes: pulls.map((pull) => toChangeRequest({ ...pull, repository }, user.id)),
-        isCut: isCut || commits.length < total,
+        isCut: isCut || hasMore,
       };
     },
   };
+}
+
+async function compare(
+  { api, read }: Session,
+  { at }: Repository,
+  base: string,
+  head: string,
+): Promise<Commits> {
+  const commits: CommitReply[] = [];
+  let total = Infinity;
+  for (let page = 1; page <= MAX_PAGES && commits.length < total; page++) {
+    const found = await read(Comparison, api.repos.compareCommits({ ...at, ...PAGE, base, head, page }));
+    commits.push(...found.commits);
+    total = found.total_commits;
+  }
+  return { commits, hasMore: commits.length < total };
+}
+
+async function history({ api, read }: Session, { at }: Repository, sha: string): Promise<Commits> {
+  const newestFirst: CommitReply[] = [];
+  let hasMore = true;
+  for (let page = 1; hasMore && page <= MAX_PAGES; page++) {
+    const found = await read(CommitReply.array(), api.repos.listCommits({ ...at, ...PAGE, sha, page }));
+    newestFirst.push(...found);
+    hasMore = found.length === PAGE.per_page;
+  }
+  return { commits: newestFirst.toReversed(), hasMore };
 }
 
 /**

@@ -30,13 +30,19 @@ export function tags(session: Session): Tags {
 }
 
 /** Not by `/repository/compare`, which sends every patch of the range along in one answer. */
-async function between(session: Session, project: string, from: string, to: string): Promise<CommitRange> {
+async function between(
+  session: Session,
+  project: string,
+  from: string | undefined,
+  to: string,
+): Promise<CommitRange> {
   const { api, read } = session;
   // A range with an unknown end is an empty list, where a single commit is a 404.
-  const start = await read(CommitReply, api.Commits.show(project, from));
+  const start = from && (await read(CommitReply, api.Commits.show(project, from)));
   const end = await read(CommitReply, api.Commits.show(project, to));
+  const refName = start ? `${start.id}..${end.id}` : end.id;
   const { items, isCut } = await readUpTo(session, CommitReply, COMMITS, (paging) =>
-    api.Commits.all<false, 'offset'>(project, { refName: `${start.id}..${end.id}`, ...paging }),
+    api.Commits.all<false, 'offset'>(project, { refName, ...paging }),
   );
   const commits = items.toReversed().map(({ id, message, author_name: author, web_url: url }) => ({
     id,

@@ -25,6 +25,6 @@ export interface CommitRange {
 export interface Tags {
   /** All of a project's, in no promised order: services differ on what "newest" means. */
   list(project: string): Promise<Tag[]>;
-  /** What the commit `to` has and the commit `from` lacks. */
-  between(project: string, from: string, to: string): Promise<CommitRange>;
+  /** What the commit `to` has and the commit `from` lacks. With no `from`, its whole history. */
+  between(project: string, from: string | undefined, to: string): Promise<CommitRange>;
 }

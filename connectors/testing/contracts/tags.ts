@@ -54,6 +54,19 @@ export function describeTags(type: string, start: () => Promise<TagsWorld>): voi
       expect(await tags.between(project, to, from)).toEqual({ commits: [], changes: [], isCut: false });
     });
 
+    test('a range with no start is the whole history', async () => {
+      const { world, project, tags, commit } = await setUp();
+      const { ref, head } = await propose(world, 'feature');
+      await world.merge('feature');
+      const to = await commit('Release 1');
+      await commit('Afterwards');
+
+      const { commits, changes, isCut } = await tags.between(project, undefined, to);
+      expect(commits.map(({ id }) => id)).toContain(head);
+      expect([commits.at(-1).id, isCut]).toEqual([to, false]);
+      expect(changes).toMatchObject([ref]);
+    });
+
     test('a commit that is gone is not taken for an empty range', async () => {
       const { project, tags, commit } = await setUp();
       const range = tags.between(project, 'a'.repeat(40), await commit('First'));

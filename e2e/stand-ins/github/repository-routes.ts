@@ -27,6 +27,8 @@ export const repositoryRoutes: Routes<RepositoryCall> = {
     );
   },
   'GET /compare/:range': compare,
+  'GET /commits': async (call) =>
+    page(call, (await commitViews(call, call.query.sha ?? 'main')).toReversed()),
   'GET /commits/:sha/status': ({ repository }, sha) => {
     const state = repository.statuses.get(sha);
     return json(200, {
@@ -76,20 +78,17 @@ export const repositoryRoutes: Routes<RepositoryCall> = {
   },
 };
 
-async function compare(call: RepositoryCall, range = ''): Promise<Reply> {
-  const { repository } = call;
-  const [base = '', head = ''] = range.split('...');
-  const mergeBase = await repository.git('merge-base', base, head).catch(() => undefined);
-  if (!mergeBase) return notFound();
+/** Oldest first. */
+async function commitViews({ repository }: RepositoryCall, revisions: string): Promise<View<'commit'>[]> {
   const log = await repository.git(
     'log',
     '--reverse',
     '--topo-order',
     '-z',
     '--format=%H%n%an%n%cI%n%B',
-    `${base}..${head}`,
+    revisions,
   );
-  const all = log
+  return log
     .split('\0')
     .filter(Boolean)
     .map((entry) => {
@@ -97,6 +96,14 @@ async function compare(call: RepositoryCall, range = ''): Promise<Reply> {
       const commit = { message: message.join('\n'), author: { name, date }, committer: { name, date } };
       return { sha, commit, html_url: `${repository.url}/commit/${sha}` } satisfies View<'commit'>;
     });
+}
+
+async function compare(call: RepositoryCall, range = ''): Promise<Reply> {
+  const { repository } = call;
+  const [base = '', head = ''] = range.split('...');
+  const mergeBase = await repository.git('merge-base', base, head).catch(() => undefined);
+  if (!mergeBase) return notFound();
+  const all = await commitViews(call, `${base}..${head}`);
   return page(
     call,
     all,

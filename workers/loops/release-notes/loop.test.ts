@@ -71,13 +71,19 @@ test('links are put in by code, an invented entry is dropped, and no merge reque
   expect(app.asked[0].access).toEqual({ mode: 'sealed' });
 });
 
-test('a first tag, an empty range and a tag outside the pattern cost no model call', async () => {
-  const app = project([], { range: { commits: [] }, tags: 'app/v*' });
-  const items = await app.release('app/v1.0', 'app/v1.1', 'nightly-3');
-  expect(items.map(({ reference, outcome }) => `${reference} ${outcome}`)).toEqual([
-    'app/v1.0 skipped',
-    'app/v1.1 skipped',
-  ]);
+test('a project’s first version is told from its whole history, but a new way of naming is not', async () => {
+  const app = project([]);
+  const outcomes = async (...names) =>
+    (await app.release(...names)).map(({ reference, outcome }) => `${reference} ${outcome}`);
+  expect(await outcomes('latest', 'v1.0')).toEqual(['latest skipped', 'v1.0 briefed']);
+  expect(await outcomes('nightly-3')).toEqual(['nightly-3 skipped']);
+  expect(app.compared).toEqual(['undefined at-v1.0']);
+});
+
+test('an empty range and a tag outside the pattern cost no model call', async () => {
+  const app = project(['app/v1.0'], { range: { commits: [] }, tags: 'app/v*' });
+  const items = await app.release('app/v1.1', 'nightly-3');
+  expect(items).toMatchObject([{ reference: 'app/v1.1', outcome: 'skipped' }]);
   expect(app.asked).toEqual([]);
 });
 

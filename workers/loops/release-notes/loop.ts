@@ -9,7 +9,7 @@ import type { ItemReport } from '../../../core/runs.ts';
 import { offersOf } from '../../runtime/accounts.ts';
 import type { Desk, Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { ReleaseNotesSettings, type TaggedProject } from './manifest.ts';
-import { compareTags, tagBefore } from './versions.ts';
+import { compareTags, isOfOnlyLine, tagBefore } from './versions.ts';
 
 const MOST_TAGS = 10;
 
@@ -98,20 +98,18 @@ function leadOf(turn: Turn, shelf: Shelf, tag: Tag): Lead {
 async function reportOn(turn: Turn, desk: Desk, shelf: Shelf, tag: Tag, title: string): Promise<ItemReport> {
   const { account, project, tags } = shelf;
   const before = tagBefore(tag, tags);
-  if (!before) return { outcome: 'skipped', summary: t('It has no earlier version to be compared with.') };
+  if (!before && !isOfOnlyLine(tag, tags))
+    return { outcome: 'skipped', summary: t('It has no earlier version to be compared with.') };
   const range = await (
     await turn.job.capability(account, 'tags')
-  ).between(project.id, before.commit, tag.commit);
-  const values = { tag: before.name };
-  if (range.commits.length === 0)
-    return { outcome: 'skipped', summary: t('Nothing has changed since {{tag}}.', values) };
+  ).between(project.id, before?.commit, tag.commit);
+  const count = range.commits.length;
+  if (before && count === 0)
+    return { outcome: 'skipped', summary: t('Nothing has changed since {{tag}}.', { tag: before.name }) };
 
-  const what = plural(
-    range.commits.length,
-    '{{count}} commit since {{tag}}',
-    '{{count}} commits since {{tag}}',
-    values,
-  );
+  const what = before
+    ? plural(count, '{{count}} commit since {{tag}}', '{{count}} commits since {{tag}}', { tag: before.name })
+    : plural(count, '{{count}} commit in the first release', '{{count}} commits in the first release');
   desk.record({ type: 'read', account, what });
   const { writeNotes } = await import('./notes.ts');
   const briefing = await writeNotes(desk, title, range);

@@ -37,3 +37,10 @@ export function tagBefore(tag: Tag, tags: readonly Tag[]): Tag | undefined {
   const lastRelease = earlier.findLast(({ name }) => versionOf(name).preRelease === '');
   return (preRelease === '' && lastRelease) || earlier.at(-1);
 }
+
+/** Where versions are also named in another way, a line's first may be a renaming and not a beginning. */
+export function isOfOnlyLine(tag: Tag, tags: readonly Tag[]): boolean {
+  const own = versionOf(tag.name);
+  const versions = tags.map(({ name }) => versionOf(name)).filter(({ number }) => number !== '');
+  return own.number !== '' && versions.every(({ line }) => line === own.line);
+}
