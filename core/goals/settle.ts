@@ -12,6 +12,7 @@ import { release, setAside } from './leases.ts';
 import { Scope, type Notes } from './proposals.ts';
 import type { Findings, StepResult } from './steps.ts';
 import { changeTodo, gateOn, todoNamed } from './todos.ts';
+import { afterLook } from './waits.ts';
 
 export interface Settlement {
   readonly goal: Goal;
@@ -149,19 +150,10 @@ function takeNotes(goal: Goal, { todo, fence }: Lease, notes: Notes, now: number
   });
 }
 
-function looked(goal: Goal, { todo }: Lease, { isMet, moved }: Result<'look'>, now: number): Settlement {
-  if (!isMet)
-    return {
-      goal: changeTodo(goal, todo, { lookedAt: instant(now) }),
-      verdict: 'looked',
-      why: t('Not yet.'),
-    };
-  const met = changeTodo(goal, todo, { waitsFor: undefined, lookedAt: undefined });
-  const origin = goal.origin && moved && { ...goal.origin, base: moved.base };
-  // The merged work is out already, so the merge itself is nothing new to publish.
-  const publishedHead = goal.publishedHead === goal.head ? moved?.head : goal.publishedHead;
-  const next = origin ? { ...met, origin, head: moved?.head, publishedHead } : met;
-  return { goal: next, verdict: 'looked', why: t('The wait is over.') };
+function looked(goal: Goal, { todo }: Lease, result: Result<'look'>, now: number): Settlement {
+  const next = afterLook(goal, todo, result, now);
+  if (gateOn(next, todo)) return asked(next, todo);
+  return { goal: next, verdict: 'looked', why: result.isMet ? t('The wait is over.') : t('Not yet.') };
 }
 
 function asked(goal: Goal, todo: string): Settlement {

@@ -67,6 +67,8 @@ export const StepResult = z.discriminatedUnion('did', [
   z.object({
     did: z.literal('look'),
     isMet: z.boolean(),
+    /** An awaited merge request that does not exist yet, or that is closed or out of Loop X’s sight. */
+    merge: z.enum(['unopened', 'never']).optional(),
     moved: z.object({ base: CommitId, head: CommitId.optional() }).optional(),
   }),
   z.object({ did: z.literal('publish'), hasOpenChange: z.boolean() }),

@@ -1,10 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { jsonIn } from '../cli/command.ts';
-import { loopx } from '../harness/index.ts';
+import { loopx, waitFor } from '../harness/index.ts';
 import { createSampleRepository } from '../harness/sample-job.ts';
 import { isReviewer, SPLIT_EDITS } from '../harness/sample-script.ts';
 import { expect, test } from '../job/stage.ts';
+import { startGitHub } from '../stand-ins/github/index.ts';
 import { git } from '../stand-ins/gitlab/repository.ts';
 
 const FAIR = `node -e "import('./src/split.js').then((m) => process.exit(m.splitBill(1000, 3)[0] === 334 ? 0 : 1))"`;
@@ -100,4 +101,50 @@ test('wrapped: Claude Code plans, cheats in vain, asks, and ends with a merge re
   const reviewers = stage.model.requests.filter(isReviewer);
   expect(reviewers).toHaveLength(3);
   for (const { raw } of reviewers) expect(raw).not.toContain('all checks pass');
+});
+
+test('wrapped: Codex on GitHub opens a pull request, waits for its merge, and builds on it', async ({
+  stage,
+}) => {
+  const json = jsonIn(stage.scratch);
+  const github = await startGitHub();
+  try {
+    const repository = await github.addRepository('team/app', { files: { 'README.md': '# App\n' } });
+    const account = `${stage.id}-hub`;
+    const settings = { url: github.url };
+    await stage.call('account.add', { id: account, type: 'github', settings, secret: github.token });
+    await json(`goal add two --account ${account} --project team/app --agent codex --set restMinutes=60`, {
+      more: ['--objective', 'Add the API, and then its client', '--check', 'grep v2 client.txt'],
+    });
+    const turn = async (...moves) => {
+      stage.fixerPlays(moves, { answer: { agrees: true, reason: 'It does what the task asks.' } });
+      return verdicts(await json('goal turn two'));
+    };
+
+    const client = todo('client', 'test -f client.txt', {
+      after: ['api'],
+      waitsFor: { kind: 'merge', value: '' },
+    });
+    expect(await turn(says({ todos: [todo('api', 'test -f api.txt'), client] }))).toEqual(['planned']);
+    expect(await turn({ run: 'echo v1 > api.txt' }, says())).toEqual(['verified', 'asked']);
+    expect(repository.pulls).toEqual([]);
+    await json('goal answer two once');
+    await waitFor('the pull request', () => repository.pulls.length === 1);
+    await waitFor('the wait', async () => (await json('goal show two')).decision.waitsFor === 'merge');
+
+    await repository.pulls[0].merge({ squash: true });
+    await repository.push({ files: { 'version.txt': 'v2\n' } });
+    expect(await turn({ run: 'cp version.txt client.txt' }, says())).toEqual([
+      'looked',
+      'verified',
+      'verified',
+    ]);
+    const { status, turns, branch } = await json('goal show two');
+    expect([status, turns]).toEqual(['done', 3]);
+    expect(repository.pulls.map(({ state }) => state)).toEqual(['closed', 'open']);
+    expect((await repository.git('diff', '--name-only', `main...${branch}`)).trim()).toBe('client.txt');
+    expect(new Set(stage.model.requests.map(({ agent }) => agent))).toEqual(new Set(['codex']));
+  } finally {
+    await github.stop();
+  }
 });

@@ -73,7 +73,8 @@ export function settleStep(
   const tookTurn = Boolean(before.run?.tookTurn) || (costsATurn(held) && !problem);
   const ending = goal.phase === 'done' ? { run, item: item.key } : undefined;
   // A wait of days would otherwise bury the timeline in looks that found nothing.
-  const isNews = result.did !== 'look' || result.isMet || runNamed(context, run).byHand;
+  const isNews =
+    verdict !== 'looked' || (result.did === 'look' && result.isMet) || runNamed(context, run).byHand;
   return finishItem(context, run, loopFor(goal), item, report, () => {
     saveGoal(context, { ...goal, run: { id: run, tookTurn }, ending }, ...(isNews ? [entry] : []));
   });

@@ -18,16 +18,22 @@ export async function look(errand: Errand): Promise<Looked> {
     );
     return { did: 'look', isMet: results.every(hasPassed) };
   }
-  if (condition?.kind !== 'merge' || !(await isMerged(site, condition.change)))
-    return { did: 'look', isMet: false };
-  return { did: 'look', isMet: true, moved: await catchUp(site, assignment.base) };
+  if (condition?.kind !== 'merge') return { did: 'look', isMet: false };
+  const state = await stateOf(site, condition.change);
+  if (state === 'merged') return { did: 'look', isMet: true, moved: await catchUp(site, assignment.base) };
+  return { did: 'look', isMet: false, merge: state === 'open' ? undefined : state };
 }
 
-async function isMerged({ codeHost, origin, branch }: Site, change: string): Promise<boolean> {
-  const found = /^https?:\/\//.test(change)
+async function stateOf(
+  { codeHost, origin, branch }: Site,
+  change: string,
+): Promise<'open' | 'merged' | NonNullable<Looked['merge']>> {
+  const isAddress = /^https?:\/\//.test(change);
+  const found = isAddress
     ? await codeHost?.changeAt?.(change)
     : await codeHost?.changeFrom(origin.project, change || branch);
-  return found?.state === 'merged';
+  if (!found) return codeHost && !isAddress ? 'unopened' : 'never';
+  return found.state === 'closed' ? 'never' : found.state;
 }
 
 /** The todo waited in order to build on the merge, so the target's new commits come in, unless they conflict. */
