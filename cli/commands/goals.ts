@@ -92,6 +92,14 @@ function addReadingCommands(goal: Command, { api, report }: Session): void {
       const answer = await api('goal.packet', { id, todo });
       report(answer, answer.packet);
     });
+
+  goal
+    .command('progress <id>')
+    .description('print its PROGRESS.md')
+    .action(async (id: string) => {
+      const progress = await api('goal.progress', { id });
+      report(progress, progress.text.trimEnd());
+    });
 }
 
 function addSteeringCommands(goal: Command, { api, report }: Session): void {
