@@ -146,6 +146,41 @@ test('a goal is set in the form, steered, and followed to its evidence and its e
   });
 });
 
+test('a goal that is stuck, and then out of turns, asks on its own screen', async () => {
+  const { app, page, scratch } = desk;
+  const repo = join(scratch.home, 'idle');
+  await createSampleRepository(repo);
+  const id = 'idle';
+  const settings = { objective: 'Do little', repo, checks: ['false'], runner: 'true' };
+  await app.api('goal.add', { id, settings: { ...settings, maxTurns: 3, restMinutes: 600 } });
+  await goTo(page, 'Goals');
+  await page.getByRole('option', { name: /Do little/ }).click();
+  const turns = page.getByRole('meter', { name: 'Turns' });
+
+  // The shortcut is the screen's, and does not press the button that has the focus.
+  await button(page, 'Pause').focus();
+  await page.keyboard.press('ControlOrMeta+Enter');
+  const { id: run } = await waitFor('the run', async () =>
+    (await app.api('run.list', {})).find(({ loop }) => loop === 'goal-idle'),
+  );
+  await app.api('run.wait', { id: run });
+  await expect(turns).toHaveAttribute('aria-valuenow', '1');
+  await expect(button(page, 'Pause')).toBeVisible();
+
+  await app.api('goal.turn', { id });
+  await app.api('goal.turn', { id });
+  const stuck = page.getByRole('group', { name: /Three turns in a row/ });
+  await expect(stuck).toContainText('The whole goal');
+  await inspect(page, 'stuck');
+  await button(stuck, 'Try again').click();
+  const spent = page.getByRole('group', { name: /used all of its turns/ });
+  await expect(spent).toContainText('turns 2');
+  await inspect(page, 'over-budget');
+  await button(spent, 'Allow').click();
+  await expect(turns).toHaveAttribute('aria-valuemax', '5');
+  await app.api('goal.cancel', { id });
+});
+
 test('a large goal on a code host is read by keyboard, in every look, and then cancelled', async () => {
   const { app, page, gitlab } = desk;
   const id = 'move-billing-to-promises';

@@ -48,6 +48,15 @@ export function handleKey(event: KeyboardEvent): void {
   void attempt(action);
 }
 
+/** A button or a row that has the focus would take any Enter as a press of its own, so this one goes first. */
+export function handleKeyFirst(event: KeyboardEvent): void {
+  const keys = keysOf(event);
+  if (keys !== 'mod+enter' || isTyping(event) || isOverlayOpen() || !onScreen(keys)) return;
+  handleKey(event);
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function onScreen(keys: string): (() => unknown) | undefined {
   return keys === 'escape' ? stepBack : offeredCommands().find((command) => command.keys === keys)?.run;
 }
