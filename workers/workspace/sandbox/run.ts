@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
@@ -10,6 +9,7 @@ import { type GuardedResult, runGuarded } from '../../process/guarded.ts';
 import { serviceAddresses, serviceBridgeScript } from '../../process/service-bridge.ts';
 import { isWithin } from '../folders.ts';
 import { ownerPath } from '../git/run.ts';
+import { borrowLibrary, libraryEntry } from './library.ts';
 
 export interface SandboxedCommand {
   /** Bash, run in the worktree. */
@@ -32,27 +32,29 @@ export type RunSandboxed = (
 const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude'];
 const CARRIED = 'LOOPX_INNER_';
 
-/** The library is one object for the whole process, so commands take turns. */
-let queue: Promise<unknown> = Promise.resolve();
+/** Commands in one worktree take turns. Those in different ones run side by side. */
+const queues = new Map<string, Promise<unknown>>();
 
 /** Each command gets a proxy of its own, so nothing that outlives it can use a later one's hosts. */
 export const runSandboxed: RunSandboxed = (context, confinement, command) => {
-  const result = queue.then(() => runAlone(context, confinement, command));
-  queue = result.catch(() => undefined);
+  const { worktree } = confinement;
+  const result = Promise.resolve(queues.get(worktree)).then(() => runNow(context, confinement, command));
+  const last: Promise<unknown> = result
+    .catch(() => undefined)
+    .then(() => queues.get(worktree) === last && queues.delete(worktree));
+  queues.set(worktree, last);
   return result;
 };
 
-async function runAlone(
-  ...[context, confinement, command]: Parameters<RunSandboxed>
-): Promise<GuardedResult> {
+async function runNow(...[context, confinement, command]: Parameters<RunSandboxed>): Promise<GuardedResult> {
   context.signal.throwIfAborted();
-  const { SandboxManager } = await import('@anthropic-ai/sandbox-runtime');
   // On a Mac the library bars names such as `.vscode` everywhere below the current folder, which for an app
   // is `/`. Packages hold such names, and could not be installed.
   if (isWithin(process.cwd(), confinement.worktree)) process.chdir(helperFolder());
+  const library = borrowLibrary();
   try {
-    const wrapped = await SandboxManager.initialize(rulesFor(context, confinement, command))
-      .then(() => SandboxManager.wrapWithSandbox(innerScript(confinement, command.script), '/bin/bash'))
+    const wrapped = await library
+      .wrap(rulesFor(context, confinement, command), innerScript(confinement, command.script))
       .catch((error: unknown) => refuseUnsandboxed(toProblem(error).message));
     // The outer shell is not confined, so neither the worktree nor the project's variables reach it.
     return await runGuarded(context, {
@@ -63,7 +65,7 @@ async function runAlone(
       env: { PATH: ownerPath(context).join(':'), SHLVL: '2', ...carried(confinement.env) },
     });
   } finally {
-    await SandboxManager.reset();
+    await library.release();
   }
 }
 
@@ -100,8 +102,7 @@ cd ${quote(worktree)} && exec /bin/bash --norc -c ${quote(script)}`;
 
 /** The library's helper programs. In a packaged app they lie beside the archive, not in it. */
 function helperFolder(): string {
-  const entry = createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime');
-  return join(dirname(entry), '../vendor').replace(/\.asar(?=\/)/, '.asar.unpacked');
+  return join(dirname(libraryEntry()), '../vendor').replace(/\.asar(?=\/)/, '.asar.unpacked');
 }
 
 function rulesFor(
