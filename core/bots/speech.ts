@@ -24,7 +24,12 @@ export type Speech = z.infer<typeof Speech>;
 export const Mark = z.object({
   message: z.string().max(200).describe('The id of a message in this thread.'),
   state: z.enum(['working', 'done', 'blocked']),
-  note: z.string().trim().max(200).default(''),
+  note: z
+    .string()
+    .trim()
+    .min(1, 'A mark needs a note.')
+    .max(200)
+    .describe('One line on how it stands, which other bots can read.'),
 });
 export type Mark = z.infer<typeof Mark>;
 

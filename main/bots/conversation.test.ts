@@ -80,13 +80,48 @@ test.each(['before', 'after'])(
   },
 );
 
+test.each([
+  ['repeats itself', (host) => answers(host)],
+  ['says nothing', (host) => host('chat.read', {})],
+])(
+  'a follow-up is answered when a turn that was killed after its send resumes and %s',
+  async (_, resumed) => {
+    const team = await teamWithBot();
+    team.agent = (host) => answers(host).then(() => new Promise(() => undefined));
+    await team.say(TEAMMATE, 'A question.');
+    await team.app.kill();
+    team.agent = async (host) => {
+      team.agent = (next) => answers(next, { text: 'And to that.' });
+      await team.say(TEAMMATE, 'A follow-up.');
+      await resumed(host);
+    };
+    await team.app.start();
+    await team.app.pass(MINUTE);
+    expect(team.said().map(({ body }) => body)).toEqual(['An answer.', 'And to that.']);
+  },
+);
+
+test('what a failed turn had pulled is still unread for the next', async () => {
+  const team = await teamWithBot();
+  team.agent = (host) => host('chat.read', {}).then(() => fail('bad-answer', 'The CLI broke.'));
+  await team.say(TEAMMATE, 'A question.');
+  await team.app.pass(MINUTE);
+  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: false }]);
+  team.agent = (host) => answers(host);
+  await team.say(TEAMMATE, 'Hello?');
+  await team.app.pass(MINUTE);
+  expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: true }, { isRead: true }]);
+  expect(team.turns).toHaveLength(2);
+});
+
 test('a long reply is attached, a secret is not sent, and a mark stays in its thread', async () => {
   const team = await teamWithBot();
   const elsewhere = await team.say(TEAMMATE, 'Chatter.', { thread: 't2', mentionsBot: false });
   const results = [];
   team.agent = async (host, { messages: [message] }) => {
     const attempt = (call) => call.catch((error) => error.message).then((result) => results.push(result));
-    await attempt(host('chat.mark', { message: elsewhere.id, state: 'done' }));
+    await attempt(host('chat.mark', { message: elsewhere.id, state: 'done', note: 'Fixed.' }));
+    await attempt(host('chat.mark', { message, state: 'working', note: ' ' }));
     await attempt(host('chat.mark', { message, state: 'working', note: 'Looking.' }));
     await attempt(answers(host, { text: `It is ${TOKEN}` }));
     await attempt(answers(host, { remindAfterMinutes: 1441 }));
@@ -96,6 +131,7 @@ test('a long reply is attached, a secret is not sent, and a mark stays in its th
   await team.app.pass(SECOND);
   expect(results).toEqual([
     expect.stringContaining('No message'),
+    expect.stringContaining('note'),
     'Done.',
     expect.stringContaining('secret'),
     expect.stringContaining('1440'),

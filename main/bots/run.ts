@@ -102,7 +102,7 @@ function turnCalls(
       });
       await job.calls?.['item.finish']?.({ item: ended.item, report });
       if (outcome === 'waiting' || !findBot(context, bot.id)) return;
-      closeTurn(context, ended, report.summary);
+      closeTurn(context, ended, report);
     },
   };
 }

@@ -63,3 +63,10 @@ test('Run now starts no agent, and says why', async () => {
   });
   expect(team.app.jobs('bot.answer')).toEqual([]);
 });
+
+test('questions that come at once in several threads cannot overdraw a budget', async () => {
+  const team = await teamWithBot({ settings: { perHour: 2 } });
+  await Promise.all(['t1', 't2', 't3'].map((thread) => team.say(TEAMMATE, 'A question.', { thread })));
+  await team.app.pass(MINUTE);
+  expect(team.turns.map(threadOf)).toEqual(['t1', 't2']);
+});

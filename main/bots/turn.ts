@@ -30,9 +30,8 @@ export interface BotTurn {
   readonly wake: Wake;
   readonly item: Item;
   readonly writes: Record<keyof typeof MOST_WRITES, number>;
-  /** The ids of the messages that the agent has pulled, and of those that it had when it last spoke. */
+  /** The ids of the messages that the agent has pulled. */
   readonly pulled: Set<string>;
-  answered?: ReadonlySet<string>;
 }
 
 /** The owner may take a right back in the middle of a turn. */
@@ -62,12 +61,14 @@ export async function send(context: Context, turn: BotTurn, speech: Speech): Pro
   const { place } = turn.conversation;
   const { batch, reminds } = ledger.transaction(() => {
     const effect = { kind: 'chat.send', ...place, ...fitReply(speech.text, speech.summary) } as const;
+    // A resumed turn's repeat goes nowhere, so it answers nothing that has come since.
+    if (!hasSpoken(context, turn, turn.writes['chat.send'] + 1))
+      ledger.chatWakes.put({ ...turn.wake, answered: [...turn.pulled] });
     const journalled = journal(context, bot, turn, effect);
     const minutes = journalled.state === 'open' ? speech.remindAfterMinutes : 0;
     return { batch: journalled, reminds: setReminder(context, turn.wake, minutes) };
   });
   context.changes.announce('status');
-  turn.answered = new Set(turn.pulled);
   const fate = await fateOf(context, batch);
   return speech.remindAfterMinutes > 0 && !reminds ? `${fate} No reminder was set.` : fate;
 }
@@ -85,9 +86,9 @@ export async function mark(context: Context, turn: BotTurn, { message, state, no
 }
 
 /** By the journal, so that what was sent before a crash counts. */
-function hasSpoken({ ledger }: Context, { wake, item }: BotTurn): boolean {
-  const first = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf('chat.send', 1), 'chat.send'));
-  return first !== undefined && first.status !== 'stale';
+function hasSpoken({ ledger }: Context, { wake, item }: BotTurn, times = 1): boolean {
+  const sent = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf('chat.send', times), 'chat.send'));
+  return sent !== undefined && sent.status !== 'stale';
 }
 
 /** What the agent says of its own turn counts for nothing. */
@@ -108,16 +109,21 @@ function silence(): string {
 
 /**
  * Only now do its messages count as read. One that came after its last word gets a turn of its own.
- * If it has not spoken, the owner hears `summary`.
+ * If it has not spoken, the owner hears the report's summary, and if it failed too, nothing counts as read.
  */
-export function closeTurn(context: Context, turn: BotTurn, summary = silence()): void {
+export function closeTurn(
+  context: Context,
+  turn: BotTurn,
+  report?: Pick<ItemReport, 'outcome' | 'summary'>,
+): void {
   const { ledger } = context;
   const bot = botNamed(context, turn.wake.bot);
-  const handled = turn.answered ?? turn.pulled;
-  const whyUnanswered = hasSpoken(context, turn) ? undefined : summary;
+  const handled = new Set(ledger.chatWakes.get(turn.wake.id)?.answered ?? turn.pulled);
+  const whyUnanswered = hasSpoken(context, turn) ? undefined : (report?.summary ?? silence());
+  const isRead = whyUnanswered === undefined || report?.outcome !== 'failed';
   ledger.transaction(() => {
     for (const message of threadOf(context, turn))
-      if (handled.has(message.id) && !message.isRead) ledger.chatMessages.put({ ...message, isRead: true });
+      if (handled.has(message.id) && !message.isRead) ledger.chatMessages.put({ ...message, isRead });
     for (const wake of dueWakes(context, bot)) {
       if (wake.id === turn.wake.id || (isSamePlace(wake, turn.wake) && handled.has(wake.message)))
         settleWake(context, bot, { ...wake, run: turn.run }, whyUnanswered);

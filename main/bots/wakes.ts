@@ -59,6 +59,7 @@ export function setReminder(context: Context, after: Wake, minutes: number): boo
     at: instant(context.clock.now() + minutes * MINUTE),
     state: 'later',
     run: undefined,
+    answered: undefined,
   });
   return true;
 }

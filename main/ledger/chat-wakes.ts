@@ -19,11 +19,14 @@ const Wake = z.object({
   /** Only a reminder is ever `later`. */
   state: z.enum(['later', 'due', 'settled']),
   run: z.string().optional(),
+  /** The ids of the messages that its turn had pulled when it last spoke. */
+  answered: z.array(z.string()).optional(),
 });
 export type Wake = z.infer<typeof Wake>;
 
 export interface ChatWakesTable {
   put(wake: Wake): Wake;
+  get(id: string): Wake | undefined;
   /** Oldest first. */
   inState(bot: string, state: 'later' | 'due'): Wake[];
   /** Those that came due after a time. */
@@ -38,6 +41,7 @@ export function chatWakesTable(db: Database): ChatWakesTable {
   const rows = documents(db, 'chat_wakes', Wake);
   return {
     put: rows.put,
+    get: (id) => rows.one('WHERE id = ?', id),
     inState: (bot, state) => rows.all('WHERE bot = ? AND state = ? ORDER BY at, seq', bot, state),
     since: (bot, after) => rows.all("WHERE bot = ? AND state IN ('due', 'settled') AND at > ?", bot, after),
     ofRun: (bot, run) => rows.one("WHERE bot = ? AND doc ->> 'run' = ?", bot, run),
