@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { parseCommand } from '../../core/bots/commands.ts';
 import { Mark, Speech } from '../../core/bots/speech.ts';
 import type { ChatMessage } from '../../core/capabilities/chat.ts';
 import { plural } from '../../core/i18n/index.ts';
 import type { ThreadMessage } from '../../core/protocol/chat.ts';
 import { clip } from '../../core/text/plain.ts';
+import { redact } from '../../core/text/secrets.ts';
 import { tool, type Tool } from '../sessions/session.ts';
 import { asData, type Kit } from './kit.ts';
 
@@ -19,9 +21,9 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
   async function read(): Promise<string> {
     const live = await liveThread(kit);
     const stored = await host('chat.read', {});
-    const messages = withBackground(stored, live).filter(
-      ({ id, isRead, marks = [] }) => !isRead || !given.has(id) || marks.length > 0,
-    );
+    const messages = withBackground(stored, live)
+      .filter(({ text }) => kit.conversation.reach !== 'private' || !parseCommand(text))
+      .filter(({ id, isRead, marks = [] }) => !isRead || !given.has(id) || marks.length > 0);
     for (const { id } of messages) given.add(id);
     const what = plural(messages.length, '{{count}} chat message', '{{count}} chat messages');
     kit.record({ type: 'read', account: kit.conversation.account, what });
@@ -67,7 +69,12 @@ function withBackground(stored: readonly ThreadMessage[], live: readonly ChatMes
   const earlier = live
     .filter(({ id, at }) => at <= newest && !stored.some((message) => message.id === id))
     .slice(-MOST_EARLIER)
-    .map((message) => ({ ...message, isRead: true, isFromOwner: message.sender.id === owner }));
+    .map((message) => ({
+      ...message,
+      text: redact(message.text),
+      isRead: true,
+      isFromOwner: message.sender.id === owner,
+    }));
   const marked = stored.map((message) => ({
     ...message,
     marks: live.find(({ id }) => id === message.id)?.marks,

@@ -79,3 +79,20 @@ test('a thread comes with its past and other bots’ marks, and without what has
     { id: 'asked', unread: true, role: 'teammate', marks },
   ]);
 });
+
+test('the agent is given no secret from a thread’s past, and none of the owner’s commands', async () => {
+  const token = `glpat-${'a1B2'.repeat(5)}`;
+  const message = (id, text) => ({ id, at: AT, text, sender: { id: 'U1', name: 'a', kind: 'person' } });
+  const stored = [message('2', 'answer 3fa9c1 the second'), message('3', 'Why?')];
+  const kit = kitWith(
+    { chat: { thread: async () => [message('1', `It fails with ${token}`), ...stored] } },
+    { 'chat.read': stored.map((one) => ({ ...one, isFromOwner: true })) },
+  );
+  kit.conversation.reach = 'private';
+  const text = await call(
+    threadTools(kit, () => undefined),
+    'read_thread',
+  );
+  expect(text).toMatch(/It fails with[^]*Why\?/);
+  for (const hidden of [token, '3fa9c1']) expect(text).not.toContain(hidden);
+});
