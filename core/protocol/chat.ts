@@ -31,15 +31,15 @@ export type ChatTurn = z.infer<typeof ChatTurn>;
 export const ThreadMessage = ChatMessage.extend({ isRead: z.boolean(), isFromOwner: z.boolean() });
 export type ThreadMessage = z.infer<typeof ThreadMessage>;
 
+/** A channel in which something may have been missed since a time, and the bot's own threads there. */
+export const Gap = z.object({ channel: z.string(), after: Instant, threads: z.array(z.string()) });
+export type Gap = z.infer<typeof Gap>;
+
 const OfBot = z.object({ bot: z.string() });
 
 export const listenerCalls = {
   'chat.identified': method(OfBot.extend({ identity: ChatIdentity }), Done),
-  /** Answers with the channels in which something may have been missed, and since when. */
-  'chat.connected': method(
-    OfBot.extend({ channels: z.array(ChatChannel) }),
-    z.array(z.object({ channel: z.string(), after: Instant })),
-  ),
+  'chat.connected': method(OfBot.extend({ channels: z.array(ChatChannel) }), z.array(Gap)),
   'chat.caughtUp': method(OfBot, Done),
   'chat.reconnecting': method(OfBot, Done),
   /** Answers once the event is stored. */

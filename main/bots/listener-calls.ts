@@ -2,7 +2,7 @@ import { nextTryAt } from '../../core/admission.ts';
 import { DAY, HOUR, instant, MINUTE } from '../../core/basics.ts';
 import type { ChatIdentity } from '../../core/capabilities/chat.ts';
 import { fail, isTransient, Problem } from '../../core/problem.ts';
-import type { Listening } from '../../core/protocol/chat.ts';
+import type { Gap, Listening } from '../../core/protocol/chat.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
 import { setAlerts } from '../alerts.ts';
@@ -17,6 +17,8 @@ import type { Link } from './listener.ts';
 const LONGEST_CATCH_UP = 7 * DAY;
 /** Events can come out of order, and the service's clock is not this Mac's. */
 const OVERLAP = 5 * MINUTE;
+/** Each costs a request at every reconnection. */
+const MOST_OWN_THREADS = 20;
 
 /** What the listener may tell main. It can store what it hears, and nothing else. */
 export function listenerCalls(
@@ -97,7 +99,7 @@ function bind(context: Context, bot: Bot, identity: ChatIdentity): void {
   changeSeat(context, id, { identity });
 }
 
-function gapsOf(context: Context, { seat }: Bot): { channel: string; after: string }[] {
+function gapsOf(context: Context, { id, seat }: Bot): Gap[] {
   const earliest = Math.max(
     Date.parse(seat.heardThrough) - OVERLAP,
     Date.parse(keptSince(context)),
@@ -105,11 +107,16 @@ function gapsOf(context: Context, { seat }: Bot): { channel: string; after: stri
   );
   if (!seat.owner) return [];
   const heard = seat.channels.filter(({ level }) => level !== 'nothing');
+  const own = context.ledger.chatMessages.lastWakers(id, MOST_OWN_THREADS);
+  const gapIn = (channel: string, openedAt: string): Gap => ({
+    channel,
+    after: instant(Math.max(earliest, Date.parse(openedAt))),
+    threads: own
+      .filter((one) => one.channel === channel && one.thread !== channel)
+      .map(({ thread }) => thread),
+  });
   return [
-    { channel: seat.owner.channel, after: instant(Math.max(earliest, Date.parse(seat.owner.pairedAt))) },
-    ...heard.map(({ id, admittedAt }) => ({
-      channel: id,
-      after: instant(Math.max(earliest, Date.parse(admittedAt))),
-    })),
+    gapIn(seat.owner.channel, seat.owner.pairedAt),
+    ...heard.map((one) => gapIn(one.id, one.admittedAt)),
   ];
 }

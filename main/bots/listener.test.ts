@@ -106,6 +106,18 @@ test('after time away, a recent mention is answered once and an older one is lis
   expect(await team.cards()).toMatchObject([{ bot: { count: 1, messages: [{ text: 'Long ago.' }] } }]);
 });
 
+test('a catch-up is told the threads that the bot has been woken in', async () => {
+  const team = await teamWithBot();
+  await team.say(TEAMMATE, 'A question.');
+  await team.say(TEAMMATE, 'Chatter.', { thread: 't2', mentionsBot: false });
+  await team.dm(OWNER, 'A question.');
+  await team.app.pass(MINUTE);
+  expect(await team.listener().host('chat.connected', { bot: 'helper', channels: [] })).toMatchObject([
+    { channel: 'D1', threads: [] },
+    { channel: 'C1', threads: ['t1'] },
+  ]);
+});
+
 test('after seven unused days only a mention wakes it, and after thirty its messages are gone', async () => {
   const team = await teamWithBot();
   const { app } = team;

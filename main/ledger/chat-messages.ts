@@ -21,12 +21,21 @@ export interface ChatMessagesTable {
   firstInThread(bot: string, place: ChatPlace): MessageRow | undefined;
   /** The last of each thread, newest first. */
   lastOfThreads(bot: string, limit: number): MessageRow[];
+  /** The last that woke the bot in each thread, newest first. */
+  lastWakers(bot: string, limit: number): MessageRow[];
   forgetChannel(bot: string, channel: string): void;
   prune(before: string): void;
 }
 
 export function chatMessagesTable(db: Database): ChatMessagesTable {
   const rows = documents(db, 'chat_messages', MessageRow);
+  const lastInEachThread = (condition: string) => (bot: string, limit: number) =>
+    rows.all(
+      `WHERE seq IN (SELECT max(seq) FROM chat_messages WHERE bot = ? AND ${condition} GROUP BY channel, thread)
+        ORDER BY at DESC, seq DESC LIMIT ?`,
+      bot,
+      limit,
+    );
   return {
     put: rows.put,
     get: (bot, channel, id) => rows.one('WHERE bot = ? AND channel = ? AND id = ?', bot, channel, id),
@@ -48,13 +57,8 @@ export function chatMessagesTable(db: Database): ChatMessagesTable {
         channel,
         thread,
       ),
-    lastOfThreads: (bot, limit) =>
-      rows.all(
-        `WHERE seq IN (SELECT max(seq) FROM chat_messages WHERE bot = ? GROUP BY channel, thread)
-          ORDER BY at DESC, seq DESC LIMIT ?`,
-        bot,
-        limit,
-      ),
+    lastOfThreads: lastInEachThread('TRUE'),
+    lastWakers: lastInEachThread("doc ->> 'run' IS NOT NULL"),
     forgetChannel: (bot, channel) => void rows.remove('WHERE bot = ? AND channel = ?', bot, channel),
     prune: (before) => void rows.remove('WHERE at < ?', before),
   };

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import type { Chat, ChatEvent } from '../../core/capabilities/chat.ts';
+import type { Chat, ChatEvent, ChatMessage } from '../../core/capabilities/chat.ts';
 import { toProblem } from '../../core/problem.ts';
-import type { Listening } from '../../core/protocol/chat.ts';
+import type { Gap, Listening } from '../../core/protocol/chat.ts';
 import type { Job } from '../runtime/job.ts';
 
 /** Passes on what each bot hears until the job stops. It decides nothing, and one bot's trouble is its own. */
@@ -33,13 +33,8 @@ async function stayConnected(job: Job, bot: string, chat: Chat): Promise<void> {
   async function catchUp(own: number): Promise<void> {
     while (own === connection && !job.signal.aborted) {
       try {
-        for (const { channel, after } of await host('chat.connected', {
-          bot,
-          channels: await chat.channels(),
-        })) {
-          for (const message of await chat.since(channel, after).catch(unlessGone))
-            await event({ type: 'message', message });
-        }
+        for (const gap of await host('chat.connected', { bot, channels: await chat.channels() }))
+          for (const message of await missedIn(chat, gap)) await event({ type: 'message', message });
         if (own === connection) await host('chat.caughtUp', { bot });
         return;
       } catch (error) {
@@ -61,6 +56,17 @@ async function stayConnected(job: Job, bot: string, chat: Chat): Promise<void> {
   } finally {
     connection++;
   }
+}
+
+/** A channel's history may not lead to a thread that began long ago, so the bot's own are asked for by name. */
+async function missedIn(chat: Chat, { channel, after, threads }: Gap): Promise<ChatMessage[]> {
+  const missed: ChatMessage[] = await chat.since(channel, after).catch(unlessGone);
+  for (const thread of threads) {
+    if (missed.some((message) => message.thread === thread)) continue;
+    const messages = await chat.thread({ channel, thread }).catch(unlessGone);
+    missed.push(...messages.filter(({ at }) => at > after));
+  }
+  return missed;
 }
 
 /** A channel that the bot has been taken out of must not keep it from catching up on the rest. */
