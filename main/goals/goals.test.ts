@@ -220,3 +220,26 @@ test.each([
   await expect(app.api('goal.add', { id: 'g', settings })).rejects.toThrow(message);
   expect(await app.api('goal.list', {})).toEqual([]);
 });
+
+test('todos side by side are each named in their own decision and result', async () => {
+  const { call } = await scriptedGoal({ runner: 'work', parallel: 2 });
+  await call('plan', { todos: ['Left', 'Right'].map((title) => ({ id: title, title, check: 'true' })) });
+  await call('turn');
+  const { text } = await call('progress');
+  for (const title of ['Left', 'Right']) {
+    expect(text).toContain(`“${title}” is next.`);
+    expect(text).toContain(`${title}: Its checks passed.`);
+  }
+});
+
+test('a runner, which cannot plan, is told to change course after two failures, and stopped after three', async () => {
+  const { script, call } = await scriptedGoal({ runner: 'work' });
+  script.work = () => ({ passes: false });
+  for (let turn = 0; turn < 3; turn++) await call('turn');
+  expect(script.steps.map(({ packet }) => packet.includes('different approach'))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(await call('show')).toMatchObject({ status: 'stuck' });
+});

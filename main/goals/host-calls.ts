@@ -9,6 +9,7 @@ import { goalBehind } from '../../core/goals/manifest.ts';
 import { buildPacket } from '../../core/goals/packet.ts';
 import { GoalBrief, type Assignment } from '../../core/goals/steps.ts';
 import { todoNamed } from '../../core/goals/todos.ts';
+import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
@@ -97,7 +98,8 @@ async function assign(context: Context, id: string, run: string, ordinary: Calls
     if (step !== 'look')
       saveGoal(context, current, {
         kind: 'decision',
-        text: reason,
+        // The decision's own reason names only the first of the todos that start together.
+        text: held === leases[0] ? reason : t('“{{title}}” is next.', { title: item.title }),
         step,
         todo,
         fence,

@@ -1,5 +1,5 @@
-import type { GoalView, TodoView } from '../../core/api/goals.ts';
-import { loopIdOf, type Goal } from '../../core/goals/goal.ts';
+import type { GoalEntry, GoalView, TodoView } from '../../core/api/goals.ts';
+import { loopIdOf, OBJECTIVE, type Goal } from '../../core/goals/goal.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Context } from '../context.ts';
 import { asText, saveProgress } from '../runs/progress.ts';
@@ -44,10 +44,17 @@ export function progressText(goal: GoalView, timeZone: string): string {
     ),
     ...section(
       t('Timeline'),
-      latest(goal.timeline).map(({ at, text }) => `${when(at)} ${asText(text)}`),
+      latest(goal.timeline).map((entry) => `${when(entry.at)} ${asText(entryLine(goal, entry))}`),
     ),
   ];
   return `${blocks.join('\n\n')}\n`;
+}
+
+/** A result does not say which todo it is about. */
+function entryLine({ todos }: GoalView, { kind, step, todo, text }: GoalEntry): string {
+  const about = kind === 'result' && step !== 'plan' && todo !== OBJECTIVE ? todo : undefined;
+  const title = todos.find(({ id }) => id === about)?.title;
+  return title ? `${title}: ${text}` : text;
 }
 
 function todoLine({ title, proof, reason }: TodoView): string {
