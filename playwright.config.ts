@@ -10,7 +10,8 @@ export default defineConfig({
   outputDir: 'test-results/journeys',
   globalSetup: './e2e/harness/displays.ts',
   workers: HAS_OWN_DISPLAYS ? Math.min(availableParallelism(), 4) : 1,
-  timeout: 180_000,
+  // Only a bound for a journey that hangs. The longest takes two minutes when it shares two cores.
+  timeout: 360_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

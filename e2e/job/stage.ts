@@ -62,7 +62,7 @@ export async function setStage(scratch, gitlabOptions = {}) {
       waitFor(
         'the run to end',
         async () => ((await call('run.show', { id: run })).endedAt ? call('run.wait', { id: run }) : false),
-        150_000,
+        320_000,
       ),
     cards: async () => (await call('review.list', {})).filter(({ loop }) => loop === id),
 

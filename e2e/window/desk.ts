@@ -10,7 +10,7 @@ import { startSlack } from '../stand-ins/slack.ts';
 export { expect, test };
 
 /** For a step that waits on a whole run. */
-export const WHOLE_RUN = { timeout: 170_000 };
+export const WHOLE_RUN = { timeout: 340_000 };
 
 /** The real app and its window, with stand-ins for GitLab, Slack and the model. */
 async function openDesk({ welcomed, script, env }) {
