@@ -6,6 +6,7 @@ const checks: [command: string, ...args: string[]][] = [
   ['prettier', '--check', '--log-level', 'warn', '.'],
   ['oxlint', '--type-aware', '--deny-warnings'],
   ['depcruise', ...SOURCE],
+  ['knip', '--no-progress', '--no-config-hints'],
 ];
 
 // All of them run, so one pass shows everything that needs mending.

@@ -3,8 +3,8 @@
 export { api } from './api.ts';
 export { launchApp, type App } from './app.ts';
 export { loopx, type CommandResult } from './command.ts';
-export { readMain, type MenuEntry, type NativeMenu } from './native.ts';
-export { startApp, spawnApp, type AppProcess } from './process.ts';
+export { readMain } from './native.ts';
+export { startApp, spawnApp } from './process.ts';
 export { ROOT } from './programs.ts';
 export { createScratch, isRunning, type Scratch } from './scratch.ts';
 export { waitFor } from './wait.ts';

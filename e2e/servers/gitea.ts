@@ -13,8 +13,6 @@ import { freePort } from './free-port.ts';
 const run = promisify(execFile);
 const NOBODY = 65_534;
 
-export type Gitea = Awaited<ReturnType<typeof startGitea>>;
-
 /** A real Gitea on a free loopback port. Its API follows GitHub's in part, and its first user is `owner`. */
 export async function startGitea() {
   const folder = await mkdtemp('/tmp/loopx-gitea-');
