@@ -143,6 +143,28 @@ test('a long reply is attached, a secret is not sent, and a mark stays in its th
   expect(team.said('C1', 'chat.mark')).toMatchObject([{ state: 'working', body: 'Looking.' }]);
 });
 
+test('after a restart the agent can read the whole of its own long reply', async () => {
+  const team = await teamWithBot();
+  const { jobs } = team.app.world;
+  const perform = jobs['effects.perform'];
+  const outcome = { result: { reference: 'own' } };
+  jobs['effects.perform'] = (job, { host }) =>
+    perform(job, {
+      host: (name, input) => host(name, name === 'effect.settle' ? { ...input, outcome } : input),
+    });
+  const text = 'step '.repeat(300).trim();
+  team.agent = (host) => answers(host, { text, summary: 'In short.' });
+  await team.say(TEAMMATE, 'How?');
+  await team.say({ id: 'B1', name: 'helper', kind: 'self' }, 'In short.', { id: 'own' });
+  await team.app.pass(MINUTE);
+  await team.app.restart();
+  let read = [];
+  team.agent = async (host) => (read = await host('chat.read', {}));
+  await team.say(TEAMMATE, 'Why the third step?');
+  await team.app.pass(MINUTE);
+  expect(read.map((message) => message.text)).toEqual(['How?', text, 'Why the third step?']);
+});
+
 test('a reminder outlives a restart, and an agent cannot keep itself awake', async () => {
   const team = await teamWithBot();
   team.agent = (host) => answers(host, { remindAfterMinutes: 60 });

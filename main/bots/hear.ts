@@ -18,7 +18,7 @@ import { obey } from './review.ts';
 import { markOverBudget } from './say.ts';
 import { cancelReminder } from './wakes.ts';
 
-const LONGEST_MESSAGE = 8000;
+export const LONGEST_MESSAGE = 8000;
 const MOST_DAYS_KEPT = 30;
 /** Main must stay responsive, so a long catch-up is judged a little at a time. */
 const JUDGED_AT_ONCE = 100;

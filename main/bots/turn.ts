@@ -17,6 +17,7 @@ import { runNamed } from '../runs/record.ts';
 import { botNamed, type Bot } from './bot.ts';
 import { tellOfUnanswered } from './cards.ts';
 import { judgeMessages } from './hear.ts';
+import { longReplies } from './long-replies.ts';
 import { dueWakes, isSamePlace, mayServe, setReminder, settleWake } from './wakes.ts';
 
 // The refusals here are for the agent, so they are in English whatever the owner's language.
@@ -47,9 +48,14 @@ export function botOfTurn(context: Context, { wake, conversation, run, item }: B
 export function readThread(context: Context, turn: BotTurn): ThreadMessage[] {
   const { seat } = botOfTurn(context, turn);
   const kept = threadOf(context, turn).filter(({ text, isRead }) => text !== '' || !isRead);
+  const whole = longReplies(context, kept);
   return kept.map((message) => {
     turn.pulled.add(message.id);
-    return { ...message, isFromOwner: isFromOwner(seat, message) };
+    return {
+      ...message,
+      text: whole.get(message.id) ?? message.text,
+      isFromOwner: isFromOwner(seat, message),
+    };
   });
 }
 
