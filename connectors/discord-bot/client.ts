@@ -1,4 +1,4 @@
-import { ApplicationFlags, PermissionFlagsBits, Routes } from 'discord-api-types/v10';
+import { ApplicationFlags, PermissionFlagsBits } from 'discord-api-types/v10';
 import { z } from 'zod';
 import type { Chat } from '../../core/capabilities/chat.ts';
 import type { Connection } from '../../core/connector.ts';
@@ -7,7 +7,7 @@ import { peekChannels } from '../chat/peek.ts';
 import { messagesOf } from '../chat/posts.ts';
 import { chatWriter } from '../chat/writer.ts';
 import type { ClientContext } from '../client.ts';
-import { Channel, grants, guildsOf, visibleChannels } from './channels.ts';
+import { grants, guildsOf, visibleChannels } from './channels.ts';
 import { openHistory } from './history.ts';
 import { discordPen } from './pen.ts';
 import { openSession, Snowflake, type Session } from './session.ts';
@@ -38,8 +38,6 @@ export async function open(context: ClientContext): Promise<Connection> {
     channels: () => visibleChannels(session),
     thread: async (place) => messagesOf(await history.thread(place)),
     since: async (channel, after) => messagesOf(await history.since(channel, Date.parse(after))),
-    directChannel: async (person) =>
-      (await session.write(Channel, 'post', Routes.userChannels(), { body: { recipient_id: person } })).id,
   };
   return {
     test: () => test(session),

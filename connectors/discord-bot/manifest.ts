@@ -65,8 +65,6 @@ export const discordBot: ConnectorManifest<typeof DiscordBotSettings> = {
     read('/channels/:channel/threads/archived/public'),
     read(MESSAGES),
     read(`${MESSAGES}/:message`),
-    // The other person sees nothing until a message is sent.
-    route('POST', '/users/@me/channels', 'read', z.strictObject({ recipient_id: z.string() })),
     route('POST', MESSAGES, 'chat.send', z.union([Message, WithFiles])),
     route('POST', `${MESSAGES}/:message/threads`, 'chat.send', Thread),
     route('POST', MESSAGES, 'chat.mark', Message),

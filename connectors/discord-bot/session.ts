@@ -1,5 +1,4 @@
 import { REST, type RESTOptions, type RequestData, type RouteLike } from '@discordjs/rest';
-import { Routes } from 'discord-api-types/v10';
 import { z } from 'zod';
 import { HOUR } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -69,7 +68,6 @@ export async function openSession(context: ClientContext): Promise<Session> {
       url,
       headers: { 'user-agent': headers['User-Agent'] ?? '' },
       ...(body instanceof FormData ? { form: body } : { body: body ?? undefined }),
-      onlyReads: url.endsWith(Routes.userChannels()),
     });
     return Response.json(jsonIn(reply) ?? null);
   };

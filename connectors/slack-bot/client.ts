@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Chat } from '../../core/capabilities/chat.ts';
 import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -14,8 +13,6 @@ import { unless } from './refusals.ts';
 import { openSession, type Session } from './session.ts';
 import { listenOnce, socketAddress } from './socket.ts';
 
-const Opened = z.object({ channel: z.object({ id: z.string() }) });
-
 export async function open(context: ClientContext): Promise<Connection> {
   const session = await openSession(context);
   const history = openHistory(session);
@@ -29,8 +26,6 @@ export async function open(context: ClientContext): Promise<Connection> {
     channels: () => history.channels(),
     thread: async (place) => messagesOf(await history.thread(place)),
     since: async (channel, after) => messagesOf(await history.since(channel, Date.parse(after))),
-    directChannel: async (users) =>
-      (await session.read(Opened, session.api.conversations.open({ users }))).channel.id,
   };
   return {
     test: () => test(session, chat),

@@ -5,14 +5,13 @@ import { JsonText } from '../../core/json-text.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
 import { ApiAddress } from '../../core/secret-fields.ts';
 
-/** Each is used: to hear and list channels, to hear and open direct messages, to write, and to know who speaks. */
+/** Each is used: to hear and list channels, to hear direct messages, to write, and to know who speaks. */
 export const BOT_SCOPES = [
   'channels:history',
   'channels:read',
   'groups:history',
   'groups:read',
   'im:history',
-  'im:write',
   'chat:write',
   'files:write',
   'reactions:write',
@@ -115,8 +114,6 @@ export const slackBot: ConnectorManifest<typeof SlackBotSettings> = {
     method('conversations.info', 'read', { channel: text }),
     method('conversations.history', 'read', { channel: text, ...paged }),
     method('conversations.replies', 'read', { channel: text, ts: text, ...paged }),
-    // The other person sees nothing until a message is sent.
-    method('conversations.open', 'read', { users: text.regex(/^\w+$/) }),
     method('chat.postMessage', 'chat.send', reply),
     method('files.getUploadURLExternal', 'chat.send', { filename: text, length: text }),
     {

@@ -70,6 +70,4 @@ export interface Chat {
   thread(place: ChatPlace): Promise<ChatMessage[]>;
   /** What was said in a channel and its threads after a time, oldest first. */
   since(channel: string, after: string): Promise<ChatMessage[]>;
-  /** The channel of direct messages between the bot and a person. */
-  directChannel(person: string): Promise<string>;
 }

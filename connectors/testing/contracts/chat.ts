@@ -82,7 +82,7 @@ export function describeChat(type, start, { posting, needed }) {
 
   describe(`chat on ${type}: listening`, () => {
     test('tells who spoke, where, and whether to the bot', async () => {
-      const { service, person, channel, chat, writer, listen } = await openChat(start);
+      const { service, person, channel, writer, listen } = await openChat(start);
       const { events } = await listen();
       const asked = service.mention(person, channel, 'is a < b && c? See https://docs.example/a');
       await writer.perform(answer(asked, 'Yes'), 'key');
@@ -108,7 +108,6 @@ export function describeChat(type, start, { posting, needed }) {
         { sender: from('bot'), mentionsBot: true },
         { channel: direct.channel, thread: direct.channel, isDirect: true, text: 'privately' },
       ]);
-      expect(await chat.directChannel(person.id)).toBe(direct.channel);
     });
 
     test('reports an invitation', async () => {

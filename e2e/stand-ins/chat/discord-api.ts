@@ -125,12 +125,6 @@ export function discordApi(team: Team, deliver: (said: Said) => void) {
       return (after ? all.slice(0, limit) : all.slice(-limit)).toReversed().map((said) => view(said, app));
     },
     'GET /channels/*/messages/*': ({ app }, room, id) => view(find(room, id, app), app),
-    'POST /users/@me/channels': ({ app, body }) => {
-      const { recipient_id: id } = z.object({ recipient_id: z.string() }).parse(body);
-      const person =
-        team.members.find((each) => each.id === id) ?? refuse(400, 50_033, 'Invalid Recipient(s)');
-      return channelView(team.directChannel(person, app));
-    },
     'POST /channels/*/messages/*/threads': ({ app }, room, id) => {
       const first = find(room, id, app);
       if (threads().includes(first))

@@ -123,13 +123,6 @@ export function slackApi(team: Team, deliver: (said: Said) => void, origin: () =
       'channels:read',
       ({ channel }, app) => ({ channel: { id: channel, name: channelOf(channel, app).name } }),
     ],
-    'conversations.open': [
-      'im:write',
-      ({ users }, app) => {
-        const person = team.members.find((each) => each.id === users) ?? refuse('user_not_found');
-        return { channel: { id: team.directChannel(person, app).id } };
-      },
-    ],
     'conversations.history': [
       'channels:history',
       (fields, app) => {

@@ -8,7 +8,7 @@ import { onJson, serveSockets } from './sockets.ts';
 import { createTeam, type Bot, type ChatStandIn, type Said } from './team.ts';
 
 const SCOPES =
-  'channels:history channels:read chat:write files:write groups:history groups:read im:history im:write reactions:write users:read';
+  'channels:history channels:read chat:write files:write groups:history groups:read im:history reactions:write users:read';
 const PREFIXES = { member: 'U', channel: 'C', direct: 'D' };
 const RETRIES = 3;
 /** Slack waits three seconds for an acknowledgement. */
