@@ -1,14 +1,13 @@
 import { AGENTS } from '../../core/agents.ts';
 import type { Wish } from '../../core/assistant/wishes.ts';
-import type { Settings } from '../../core/basics.ts';
-import type { Field } from '../../core/fields.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { fail, ProblemError, toProblem } from '../../core/problem.ts';
 import { LOOP_KINDS } from '../../workers/loops/catalog.ts';
 import type { Context } from '../context.ts';
-import { Entries, fieldsOf, manifestOf } from '../loops/kinds.ts';
+import { manifestOf } from '../loops/kinds.ts';
 import { refuseTakenId } from '../loops/parse.ts';
 import { accountProblem, checkLoop } from '../loops/validate.ts';
+import { proposableFields, refuseOwnersSettings } from './proposable.ts';
 
 /** A kind with no schedule, such as a bot, is the owner's alone to add. */
 const OFFERABLE = LOOP_KINDS.filter(({ defaultSchedule }) => defaultSchedule);
@@ -20,7 +19,7 @@ export function offerableKinds(): object[] {
     needs,
     accepts,
     defaultSchedule,
-    settings: everyday(fieldsOf(kind)),
+    settings: proposableFields(kind),
   }));
 }
 
@@ -47,7 +46,7 @@ export function newLoop(
   try {
     refuseTakenId(loops.all(), entry.id);
     const loop = checkLoop(entry, clock.now());
-    refuseOwnersSettings(fieldsOf(loop.kind), loop.settings);
+    refuseOwnersSettings(loop);
     const problem = accountProblem(ledger, loop);
     if (problem) throw new ProblemError(problem);
     // What it can write may depend on its settings, as they are once checked.
@@ -59,25 +58,5 @@ export function newLoop(
       ...problem,
       message: [problem.path, problem.message].filter(Boolean).join(': '),
     });
-  }
-}
-
-function everyday(fields: readonly Field[]): Field[] {
-  return fields
-    .filter((field) => !isOwnersAlone(field))
-    .map((field) => ({ ...field, fields: field.fields && everyday(field.fields) }));
-}
-
-/** Among these are all that open the sandbox: hosts, local files, services and MCP servers. */
-function isOwnersAlone({ key, advanced }: Field): boolean {
-  return Boolean(advanced) || /hosts$/i.test(key);
-}
-
-function refuseOwnersSettings(fields: readonly Field[], settings: Settings): void {
-  for (const field of fields) {
-    const { key, fields: inner } = field;
-    if (settings[key] === undefined) continue;
-    if (isOwnersAlone(field)) fail('refused', `Only the owner can set “${key}”, in the form.`);
-    if (inner) for (const entry of Entries.parse(settings[key])) refuseOwnersSettings(inner, entry);
   }
 }
