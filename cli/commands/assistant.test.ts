@@ -40,6 +40,13 @@ test('ask prints the answer with its runs and cards', async () => {
   expect((await loopx(['ask', 'Why?', '--no-wait', '--json'], { env })).json()).toEqual(queued);
 });
 
+test('choosing an agent that keeps its own tools comes with a warning', async () => {
+  const { env } = await standInApp({ 'assistant.ask': () => queued, 'assistant.wait': () => answered });
+  const warnings = async (agent) => (await loopx(['ask', 'Why?', '--agent', agent], { env })).stderr;
+  expect(await warnings('cursor')).toMatch(/Cursor keeps its own tools.*login/);
+  expect(await warnings('pi')).not.toContain('own tools');
+});
+
 test('an answer that failed ends with status 1, its cause and its fix', async () => {
   const problem = { kind: 'signed-out', message: 'Codex is not signed in.', fix: 'Sign in.' };
   const { env } = await standInApp({

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
-import { agentsWith, type AgentName } from '../../core/agents.ts';
+import { AgentName } from '../../core/agents.ts';
+import { cautionAbout } from '../../core/api/assistant.ts';
 import { textOrInput } from '../input.ts';
 import { EXIT, type Session } from '../session.ts';
 import { cardText, exchangeText } from '../text/assistant.ts';
@@ -21,12 +22,14 @@ export function addAssistantCommands(program: Command, session: Session): void {
     .option('--in <conversation>', 'go on with this conversation')
     .addOption(new Option('--continue', 'go on with the latest conversation').conflicts('in'))
     .addOption(
-      new Option('--agent <name>', 'the first that is ready, unless given').choices(agentsWith('tools')),
+      new Option('--agent <name>', 'the first that is ready, unless given').choices(AgentName.options),
     )
     .option('--no-wait', 'answer as soon as the message is queued')
     .action(async (words: string[], options: AskOptions) => {
       const question = await textOrInput(words.join(' '), terminal);
       const conversation = options.continue ? (await api('assistant.list', {}))[0]?.id : options.in;
+      const caution = options.agent && cautionAbout(options.agent);
+      if (caution) session.progress(`${caution.text} ${caution.detail}`);
       const asked = await api('assistant.ask', { question, conversation, agent: options.agent });
       session.progress(`Conversation ${asked.conversation}`);
       if (!options.wait) return report(asked, exchangeText(asked));
@@ -60,7 +63,10 @@ function addConversations(assistant: Command, { api, report }: Session): void {
       const conversation = await api('assistant.show', { id });
       const texts = conversation.exchanges.flatMap((exchange) => [
         section(`You, ${when(exchange.at)}`, exchange.question),
-        section('Assistant', exchangeText(exchange)),
+        section(
+          'Assistant',
+          exchange.isJoined ? paragraphs(...exchange.cards.map(cardText)) : exchangeText(exchange),
+        ),
       ]);
       report(conversation, paragraphs(...texts));
     });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentName, Usage } from '../agents.ts';
+import { AgentName, AGENTS, isConfined, Usage } from '../agents.ts';
 import { Instant } from '../basics.ts';
 import { LongText } from '../fields.ts';
 import { t } from '../i18n/index.ts';
@@ -31,6 +31,8 @@ export const Exchange = z.object({
   state: z.enum(['queued', 'answering', 'answered', 'stopped', 'failed']),
   /** Untrusted Markdown, as far as it is written. It cites a run as `[run:ID]`. */
   answer: z.string(),
+  /** The next message joined its turn. The two have one answer, which a transcript shows under the last. */
+  isJoined: z.boolean().optional(),
   problem: Problem.optional(),
   usage: Usage.optional(),
 });
@@ -38,6 +40,17 @@ export type Exchange = z.infer<typeof Exchange>;
 
 export function isUnderWay({ state }: Pick<Exchange, 'state'>): boolean {
   return state === 'queued' || state === 'answering';
+}
+
+/** What the owner must be told who chooses an agent that keeps its own tools. */
+export function cautionAbout(name: AgentName): { text: string; detail: string } | undefined {
+  if (!isConfined(name)) return undefined;
+  return {
+    text: t('{{agent}} keeps its own tools, such as a shell.', { agent: AGENTS[name].title }),
+    detail: t(
+      'They run in the sandbox, away from your home folder and accounts, but can read its own login or key and reach its hosts. Outside text in a run could make it use them.',
+    ),
+  };
 }
 
 export const OfferState = z.enum(['open', 'confirmed', 'dismissed']);
@@ -93,7 +106,7 @@ export const assistantCalls = {
   /** Newest first. */
   'assistant.list': method(Nothing, z.array(Conversation.extend({ isBusy: z.boolean() }))),
   'assistant.show': method(ById, Conversation.extend({ exchanges: z.array(ExchangeView) })),
-  /** Answers at once. Without `conversation` it starts one. A message sent during a turn gets the next. */
+  /** Answers at once. Without `conversation` it starts one. A message sent during a turn queues or steers. */
   'assistant.ask': method(
     z.object({ question: Question, conversation: ById.shape.id.optional(), agent: AgentName.optional() }),
     ExchangeView,

@@ -18,6 +18,10 @@ export type AssistantTurn = z.infer<typeof AssistantTurn>;
 export const assistantHostCalls = {
   /** It waits a little for a follow-up, and answers with nothing when the job should end. */
   'assistant.next': method(Nothing, AssistantTurn.optional()),
+  /** Waits for a message that could join the turn under way, and answers with nothing once that is over. */
+  'assistant.more': method(Nothing, AssistantTurn.optional()),
+  /** The agent took that message. Until then it stays queued. */
+  'assistant.joined': method(AssistantTurn.pick({ id: true }), Done),
   /** The whole answer so far. */
   'assistant.say': method(z.object({ text: z.string(), isFinal: z.boolean() }), Done),
   'assistant.used': method(AgentCall, Done),

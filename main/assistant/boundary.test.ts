@@ -68,6 +68,22 @@ test('the assistant’s worker has no account, and main serves it nothing that a
   for (const name of others) await expect(worker.host(name, {})).rejects.toThrow('There is no method');
 });
 
+test('an agent that keeps its own tools answers only where the owner chose it', async () => {
+  const { app, agent, ask } = await assistantDesk();
+  app.world.jobs['agent.probe'] = ({ name }) => ({
+    installed: name === 'cursor',
+    signedIn: name === 'cursor',
+  });
+  await app.api('agent.set', { name: 'cursor', path: process.execPath });
+  await app.restart();
+  expect(await app.api('agent.list', {})).toContainEqual(
+    expect.objectContaining({ name: 'cursor', signedIn: true }),
+  );
+  await ask('Whoever is ready?');
+  expect(await ask('And you?', { agent: 'cursor' })).toMatchObject({ state: 'answered' });
+  expect(agent.sessions).toMatchObject([{ name: 'claude' }, { name: 'cursor', admitsConfined: true }]);
+});
+
 test('mail from a sender who has been excluded since is left out', async () => {
   const { app, calls } = await assistantDesk();
   const settings = { host: 'mail.example', address: 'owner@mail.example' };

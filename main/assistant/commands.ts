@@ -1,4 +1,4 @@
-import { type AgentName, AGENTS } from '../../core/agents.ts';
+import type { AgentName } from '../../core/agents.ts';
 import { isUnderWay } from '../../core/api/assistant.ts';
 import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -31,7 +31,7 @@ export async function ask(context: Context, talks: Talks, asked: Asked): Promise
     asked.conversation === undefined
       ? { id: shortId(), title: clip(oneLine(question), 100), agent: undefined }
       : conversationNamed(context, asked.conversation);
-  refuseUnfit(context, conversation.id, { ...asked, question });
+  refuseUnfit(context, conversation.id, question);
 
   const exchange = ledger.transaction(() => {
     const { id } = ledger.conversations.put({
@@ -49,15 +49,8 @@ export async function ask(context: Context, talks: Talks, asked: Asked): Promise
   return exchange;
 }
 
-function refuseUnfit({ ledger }: Context, conversation: string, { question, agent }: Asked): void {
+function refuseUnfit({ ledger }: Context, conversation: string, question: string): void {
   if (!question) fail('invalid', t('Type a question.'), { path: 'question' });
-  if (agent && !AGENTS[agent].modes.includes('tools')) {
-    const values = { agent: AGENTS[agent].title };
-    fail('invalid', t('{{agent}} cannot enforce the limits that this work needs.', values), {
-      fix: t('Choose another agent.'),
-      path: 'agent',
-    });
-  }
   if (ledger.exchanges.of(conversation).length >= MOST_EXCHANGES)
     fail('conflict', t('This conversation is full.'), { fix: t('Start a new one.') });
   if (ledger.exchanges.open().length >= MOST_UNDER_WAY) {

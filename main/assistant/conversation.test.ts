@@ -34,6 +34,74 @@ test('an answer streams, a message sent meanwhile gets the next turn, and both a
   ]);
 });
 
+test('on Pi, messages sent meanwhile join the turn at once and share its answer', async () => {
+  const { app, agent, send, ask, exchanges } = await assistantDesk();
+  const { id: run } = await app.run();
+  const rest = Promise.withResolvers();
+  agent.takes = vi.fn(() => true);
+  agent.script = async ({ say, call }) => {
+    say('One');
+    await rest.promise;
+    return call('list_runs').then(() => `, two [run:${run}]`);
+  };
+  const { conversation } = await send('First?', { agent: 'pi' });
+  await send('Second?', { conversation });
+  await send('Third?', { conversation });
+  expect(agent.takes.mock.calls.map(([text]) => text.split('\n').at(-1))).toEqual(['Second?', 'Third?']);
+  expect(states(await exchanges(conversation))).toEqual(['answering', 'answering', 'answering']);
+
+  rest.resolve();
+  await settle();
+  const all = await exchanges(conversation);
+  for (const each of all)
+    expect(each).toMatchObject({ state: 'answered', answer: `One, two [run:${run}]`, runs: [{ id: run }] });
+  expect(all.map(({ isJoined, usage }) => [isJoined, usage?.inputTokens])).toEqual([
+    [true, undefined],
+    [true, undefined],
+    [undefined, 100],
+  ]);
+  expect(agent.sessions[0].messages).toHaveLength(1);
+
+  await ask('And you?', { conversation, agent: 'codex' });
+  expect(agent.sessions[1].messages[0].match(/One, two/g)).toHaveLength(1);
+});
+
+test('on Pi, a message that comes too late or is meant for another agent gets a turn of its own', async () => {
+  const { agent, send, exchanges } = await assistantDesk();
+  for (const next of ['pi', 'codex']) {
+    const rest = Promise.withResolvers();
+    agent.takes = vi.fn(() => rest.promise.then(() => false));
+    agent.script = ({ prompt, call }) => (prompt.endsWith('First?') ? rest.promise : call('list_review'));
+    const { conversation } = await send('First?', { agent: 'pi' });
+    await send('Second?', { conversation, agent: next });
+    expect(agent.takes).toHaveBeenCalledTimes(next === 'pi' ? 1 : 0);
+    rest.resolve('One.');
+    await vi.waitFor(async () =>
+      expect(states(await exchanges(conversation))).toEqual(['answered', 'answered']),
+    );
+    expect((await exchanges(conversation)).map(({ answer }) => answer)).toEqual([
+      'One.',
+      expect.stringContaining('what="list_review"'),
+    ]);
+  }
+  expect(agent.sessions.map(({ name, messages }) => [name, messages.length])).toEqual([
+    ['pi', 2],
+    ['pi', 1],
+    ['codex', 1],
+  ]);
+});
+
+test('a turn that fails takes the messages that joined it along, and asks none again', async () => {
+  const { agent, send, exchanges } = await assistantDesk();
+  const rest = Promise.withResolvers();
+  agent.script = () => rest.promise.then(() => fail('unavailable', 'It is down.'));
+  const { conversation } = await send('First?', { agent: 'pi' });
+  await send('Second?', { conversation });
+  rest.resolve();
+  await vi.waitFor(async () => expect(states(await exchanges(conversation))).toEqual(['failed', 'failed']));
+  expect(agent.sessions).toMatchObject([{ messages: { length: 1 } }]);
+});
+
 test('Stop keeps what was said, drops the queue and ends the agent, and the conversation goes on', async () => {
   const { app, agent, send, ask, exchanges } = await assistantDesk();
   agent.script = ({ say }) => (say('So far'), never());
@@ -167,7 +235,6 @@ test('bad input is refused before anything is stored', async () => {
   await expect(send(' \u0007 ')).rejects.toThrow('Type a question.');
   await expect(send('x'.repeat(8001))).rejects.toThrow('at most');
   await expect(send('Hi', { conversation: 'gone' })).rejects.toThrow('no conversation');
-  await expect(send('Hi', { agent: 'cursor' })).rejects.toThrow('cannot enforce');
   expect(await app.api('assistant.list', {})).toEqual([]);
 
   agent.script = never;

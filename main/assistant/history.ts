@@ -27,11 +27,11 @@ export function turnOf(context: Context, exchange: ExchangeRow): AssistantTurn {
   };
 }
 
-function exchangeLine({ at, question, answer, state }: ExchangeRow): string {
+function exchangeLine({ at, question, answer, state, isJoined }: ExchangeRow): string {
   return JSON.stringify({
     at,
     owner: clip(question, LONGEST_RECALLED),
-    you: clip(answer, LONGEST_RECALLED),
+    you: isJoined ? undefined : clip(answer, LONGEST_RECALLED),
     state,
   });
 }

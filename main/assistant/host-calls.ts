@@ -16,7 +16,7 @@ import type { ExchangeRow } from '../ledger/conversations.ts';
 import { turnOf } from './history.ts';
 import { offerableKinds } from './new-loop.ts';
 import { propose } from './propose.ts';
-import { changeExchange } from './record.ts';
+import { changeExchange, underWay } from './record.ts';
 
 // The refusals here are for the agent, so they are in English whatever the owner's language.
 
@@ -30,8 +30,8 @@ export interface Talk {
   readonly agent: AgentName;
   /** Aborts when the worker is told to stop, or is gone. */
   readonly signal: AbortSignal;
-  /** The latest that it was given. */
-  turn?: { readonly exchange: string; calls: number };
+  /** The latest that it was given, with the messages that it has taken, oldest first. */
+  turn?: { readonly exchanges: string[]; calls: number };
 }
 
 const WithId = z.object({ id: z.string() }).transform(({ id }) => [id]);
@@ -48,7 +48,11 @@ const RUNS_IN: Readonly<Record<string, z.ZodType<string[][]>>> = {
 export function talkCalls(context: Context, talk: Talk): Partial<Handlers<HostCalls>> {
   const { ledger, vault, changes } = context;
   const read = ledgerCalls(context)['ledger.read'] ?? fail('internal', 'The ledger has no views.');
-  const latest = (): ExchangeRow | undefined => talk.turn && ledger.exchanges.get(talk.turn.exchange);
+  const taken = (): ExchangeRow[] =>
+    talk.turn?.exchanges.flatMap((id) => ledger.exchanges.get(id) ?? []) ?? [];
+  const latest = (): ExchangeRow | undefined => taken().at(-1);
+  const waiting = (): ExchangeRow | undefined =>
+    underWay(context, talk.conversation).find(({ state }) => state === 'queued');
 
   function admitTool(): ExchangeRow {
     const exchange = latest();
@@ -64,11 +68,28 @@ export function talkCalls(context: Context, talk: Talk): Partial<Handlers<HostCa
       const exchange = await nextExchange(context, talk);
       return exchange && turnOf(context, exchange);
     },
+    async 'assistant.more'() {
+      const { turn } = talk;
+      while (talk.turn === turn && latest()?.state === 'answering' && isChosen(context, talk)) {
+        const exchange = waiting();
+        if (exchange) return turnOf(context, exchange);
+        await changes.next();
+      }
+      return undefined;
+    },
+    'assistant.joined'({ id }) {
+      const last = latest();
+      if (last?.state !== 'answering' || waiting()?.id !== id) return;
+      talk.turn?.exchanges.push(id);
+      changeExchange(context, last.id, { isJoined: true });
+      changeExchange(context, id, { state: 'answering', answer: last.answer, shown: last.shown });
+    },
     async 'ledger.read'(query) {
-      const { id } = admitTool();
+      admitTool();
       const json = await read(query);
       const runs = RUNS_IN[query.view]?.parse(JSON.parse(json)).flat() ?? [];
-      changeExchange(context, id, { shown: [...new Set([...(latest()?.shown ?? []), ...runs])] });
+      for (const { id, shown } of taken())
+        changeExchange(context, id, { shown: [...new Set([...shown, ...runs])] });
       return json;
     },
     'assistant.kinds'() {
@@ -79,9 +100,10 @@ export function talkCalls(context: Context, talk: Talk): Partial<Handlers<HostCa
     'assistant.say'({ text, isFinal }) {
       if (!talk.turn) return;
       const answer = clip(redact(stripControls(text), vault.known()), LONGEST_ANSWER).trim();
-      const isSilent = isFinal && !answer && !hasCards(context, talk.conversation, talk.turn.exchange);
+      const isSilent = isFinal && !answer && !hasCards(context, talk);
       if (isSilent) fail('bad-answer', t('The agent gave no answer.'));
-      changeExchange(context, talk.turn.exchange, { answer, state: isFinal ? 'answered' : 'answering' });
+      for (const id of talk.turn.exchanges)
+        changeExchange(context, id, { answer, state: isFinal ? 'answered' : 'answering' });
     },
     'assistant.used'(call) {
       recordCall(context, ASSISTANT_FIGURES, call);
@@ -93,8 +115,13 @@ export function talkCalls(context: Context, talk: Talk): Partial<Handlers<HostCa
   };
 }
 
-function hasCards({ ledger }: Context, conversation: string, id: string): boolean {
-  return ledger.offers.of(conversation).some(({ exchange }) => exchange === id);
+function hasCards({ ledger }: Context, { conversation, turn }: Talk): boolean {
+  return ledger.offers.of(conversation).some(({ exchange }) => turn?.exchanges.includes(exchange));
+}
+
+/** Once the owner has chosen another agent, this one is given no further message. */
+function isChosen({ ledger }: Context, { conversation, agent }: Talk): boolean {
+  return (ledger.conversations.get(conversation)?.agent ?? agent) === agent;
 }
 
 /** The agent idles for a follow-up only while it is the one chosen and no other conversation is at work. */
@@ -104,12 +131,11 @@ async function nextExchange(context: Context, talk: Talk): Promise<ExchangeRow |
   const cancel = clock.after(IDLE_LIMIT, () => timeUp.resolve('time up'));
   talk.signal.addEventListener('abort', cancel);
   try {
-    while (!live.quitting && !talk.signal.aborted) {
-      if ((ledger.conversations.get(talk.conversation)?.agent ?? talk.agent) !== talk.agent) break;
+    while (!live.quitting && !talk.signal.aborted && isChosen(context, talk)) {
       const open = ledger.exchanges.open();
       const exchange = open.find(({ conversation }) => conversation === talk.conversation);
       if (exchange) {
-        talk.turn = { exchange: exchange.id, calls: 0 };
+        talk.turn = { exchanges: [exchange.id], calls: 0 };
         changeExchange(context, exchange.id, { state: 'answering' });
         return exchange;
       }

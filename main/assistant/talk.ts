@@ -41,14 +41,17 @@ async function hold(context: Context, conversation: string, stop: AbortControlle
     if (context.live.quitting) return;
     const problem = toProblem(error);
     if (talk && problem.kind === 'usage-limit') recordLimit(context, talk.agent, problem);
-    const id = talk?.turn?.exchange ?? first?.id;
-    if (id) changeExchange(context, id, { state: 'failed', problem });
+    for (const id of talk?.turn?.exchanges ?? (first ? [first.id] : []))
+      changeExchange(context, id, { state: 'failed', problem });
   } finally {
     stop.abort();
   }
 }
 
-/** A conversation keeps its agent, so that what was said goes to no second vendor unless the owner says so. */
+/**
+ * A conversation keeps its agent, so that what was said goes to no second vendor unless the owner says so.
+ * Only the owner picks a confined one.
+ */
 async function agentOf(context: Context, id: string): Promise<AgentName> {
   const chosen = conversationNamed(context, id).agent;
   if (chosen) return chosen;

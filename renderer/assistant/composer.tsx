@@ -1,10 +1,11 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type KeyboardEvent, type ReactNode } from 'react';
-import { AGENTS, agentsWith, type AgentName } from '../../core/agents.ts';
+import { AgentName, AGENTS } from '../../core/agents.ts';
+import { cautionAbout } from '../../core/api/assistant.ts';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
-import { ProblemNotice } from '../components/notice.tsx';
+import { Notice, ProblemNotice } from '../components/notice.tsx';
 import { useAgents } from '../data/queries.ts';
 import { useTask } from '../data/use-task.ts';
 import { Select } from '../forms/inputs.tsx';
@@ -24,6 +25,8 @@ export function focusComposer(): void {
 /** It stays in place as a new conversation gets its id, so that a word being composed is not cut off. */
 export function Composer({ id, agent, isBusy }: Props): ReactNode {
   const draft = useAssistant((now) => now.drafts[id] ?? '');
+  const chosen = useAssistant((now) => now.agents[id]) ?? agent;
+  const caution = chosen && cautionAbout(chosen);
   const sending = useTask();
   const isSending = useRef(false);
   const forgetProblem = useEffectEvent(() => sending.reset());
@@ -54,6 +57,7 @@ export function Composer({ id, agent, isBusy }: Props): ReactNode {
   return (
     <div className="composer stack tight">
       <ProblemNotice problem={sending.problem} />
+      {caution && <Notice tone="attention" {...caution} />}
       <textarea
         className="input"
         aria-label={t('Message')}
@@ -81,7 +85,7 @@ export function Composer({ id, agent, isBusy }: Props): ReactNode {
 function AgentChoice({ id, agent }: Omit<Props, 'isBusy'>): ReactNode {
   const picked = useAssistant((now) => now.agents[id]);
   const installed = useAgents().data?.filter((each) => each.installed) ?? [];
-  const names = agentsWith('tools').filter(
+  const names = AgentName.options.filter(
     (name) => name === agent || installed.some((each) => each.name === name),
   );
   return (

@@ -71,13 +71,20 @@ function Turn({ exchange, isLast }: { exchange: ExchangeView; isLast: boolean })
   const resets = problem?.retryAt && t('You can ask again: {{when}}.', { when: moment(problem.retryAt) });
   const spent = usage ? usage.inputTokens + usage.outputTokens : 0;
   const tokens = spent > 0 && t('{{count}} tokens', { count: compact(spent) });
+  const asked = <p className="question pre-wrap selectable">{question}</p>;
+  const offers = cards.map((card) => <Card key={card.id} card={card} />);
+  if (exchange.isJoined)
+    return (
+      <article className="stack">
+        {asked}
+        {offers}
+      </article>
+    );
   return (
     <article className="stack">
-      <p className="question pre-wrap selectable">{question}</p>
+      {asked}
       {answer && <Answer answer={answer} runs={runs} />}
-      {cards.map((card) => (
-        <Card key={card.id} card={card} />
-      ))}
+      {offers}
       {problem && (
         <ProblemNotice problem={{ ...problem, fix: problem.fix ?? resets }}>
           <RemedyButton problem={problem} />

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { AgentName } from '../../core/agents.ts';
+import { type AgentName, AGENTS } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, type Problem, ProblemError } from '../../core/problem.ts';
@@ -40,9 +40,26 @@ export async function talk(job: Job, agent: AgentName): Promise<void> {
   }
 
   async function open(): Promise<Session> {
+    await session?.stop();
     const setup = await job.host('agent.setup', { name: agent });
     const tools = assistantTools(job);
-    return startSession(job, setup, { instructions, tools, turnTimeoutMs: TURN_LIMIT, onEvent });
+    // Only the owner speaks here, and main never picks a confined agent by itself.
+    const terms = { admitsConfined: true, turnTimeoutMs: TURN_LIMIT };
+    return startSession(job, setup, { ...terms, instructions, tools, onEvent });
+  }
+
+  /** Passes the owner's next message into the turn under way. One that comes too late stays in main's queue. */
+  async function steer(): Promise<void> {
+    const current = turn;
+    const more = await job.host('assistant.more', {});
+    if (!more || turn !== current) return;
+    const { id } = more;
+    const onJoin = () =>
+      void job
+        .host('assistant.joined', { id })
+        .then(steer)
+        .catch(() => undefined);
+    await session?.send({ id, text: messageOf({ ...more, history: '' }), onJoin });
   }
 
   try {
@@ -53,7 +70,9 @@ export async function talk(job: Job, agent: AgentName): Promise<void> {
       const warm = session?.snapshot().state === 'idle' ? session : undefined;
       session = warm ?? (await open());
       const text = messageOf(warm ? { ...next, history: '' } : next);
-      const settlement = await Promise.race([session.send({ id: next.id, text }), stopped]);
+      const settled = session.send({ id: next.id, text });
+      if (AGENTS[agent].midTurn === 'steers') steer().catch(() => undefined);
+      const settlement = await Promise.race([settled, stopped]);
       if (!settlement) return;
       await say(settlement.status === 'answered');
       if (settlement.status === 'failed') throw new ProblemError(withoutTimeline(settlement.problem));

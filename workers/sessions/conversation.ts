@@ -27,6 +27,7 @@ interface Terms {
 
 interface Message {
   readonly text: string;
+  readonly onJoin: (() => void) | undefined;
   readonly settled: Promise<Settlement>;
   readonly resolve: (settlement: Settlement) => void;
 }
@@ -81,8 +82,11 @@ export function converse(partner: Partner, terms: Terms): Session {
     if (id === undefined || !message || ending) return;
     if (!turn) {
       queue = queue.slice(1);
-      turn = { took: [id], text: '', isClosed: false, timers: [], over: Promise.withResolvers() };
-      void run(turn, message.text);
+      if (message.onJoin) settle([id], INTERRUPTED);
+      else {
+        turn = { took: [id], text: '', isClosed: false, timers: [], over: Promise.withResolvers() };
+        void run(turn, message.text);
+      }
       return advance();
     }
     if (partner.steer && !turn.isClosed && !turn.offer)
@@ -97,6 +101,7 @@ export function converse(partner: Partner, terms: Terms): Session {
     if (!isTaken || queue[0] !== id) return void (current.isClosed = true);
     queue = queue.slice(1);
     current.took.push(id);
+    unsettled.get(id)?.onJoin?.();
     advance();
   }
 
@@ -155,7 +160,7 @@ export function converse(partner: Partner, terms: Terms): Session {
 
   void partner.lost.then(end);
   return {
-    send({ id, text }) {
+    send({ id, text, onJoin }) {
       const known = unsettled.get(id);
       if (known) return known.settled;
       if (ending) {
@@ -165,7 +170,7 @@ export function converse(partner: Partner, terms: Terms): Session {
         );
       }
       const { promise: settled, resolve } = Promise.withResolvers<Settlement>();
-      unsettled.set(id, { text: text.toWellFormed(), settled, resolve });
+      unsettled.set(id, { text: text.toWellFormed(), onJoin, settled, resolve });
       if (!text.trim()) settle([id], failure('invalid', t('The message is empty.')));
       else if (text.length > LONGEST_MESSAGE) settle([id], failure('invalid', t('The message is too long.')));
       else queue = [...queue, id];

@@ -56,10 +56,21 @@ export interface Snapshot {
   readonly text: string;
 }
 
+export interface Message {
+  readonly id: string;
+  /** It may be outside text. */
+  readonly text: string;
+  /**
+   * For a caller that keeps its own queue. The message is then for the turn under way alone: this is called as
+   * it joins that turn, and if it comes too late it settles as interrupted, unseen by the agent.
+   */
+  readonly onJoin?: () => void;
+}
+
 /** A conversation with one agent process. It saves no transcript, so history is the caller's to keep. */
 export interface Session {
-  /** `text` may be outside text. It resolves as the message settles, and never rejects. */
-  send(message: { readonly id: string; readonly text: string }): Promise<Settlement>;
+  /** Resolves as the message settles, and never rejects. */
+  send(message: Message): Promise<Settlement>;
   /** Ends the turn under way and drops what is queued. The session goes on. */
   interrupt(): Promise<void>;
   /** Resolves once the processes are gone. */

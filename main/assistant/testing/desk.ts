@@ -1,4 +1,5 @@
 import { vi } from 'vitest';
+import { AGENTS } from '../../../core/agents.ts';
 import { toProblem } from '../../../core/problem.ts';
 import { talk } from '../../../workers/assistant/talk.ts';
 import { converse } from '../../../workers/sessions/conversation.ts';
@@ -15,6 +16,8 @@ export async function assistantDesk(loop = {}) {
   const app = await engineWithLoop(loop);
   const agent = {
     script: (_turn): unknown => 'Hello.',
+    /** Whether an agent that steers takes a message in mid-turn. */
+    takes: (_prompt): unknown => true,
     /** Each process, with the messages that it was sent. */
     sessions: [],
     /** All that any of them was told. */
@@ -52,7 +55,7 @@ export async function assistantDesk(loop = {}) {
 
 function open(agent, setup, options) {
   const session = { name: setup.name, tools: options.tools.map(served), messages: [], isClosed: false };
-  agent.sessions.push(session);
+  agent.sessions.push(Object.assign(session, { admitsConfined: options.admitsConfined }));
   agent.heard.push(options.instructions, JSON.stringify(session.tools));
 
   async function call(name, input = {}) {
@@ -75,6 +78,7 @@ function open(agent, setup, options) {
         options.onEvent({ type: 'call', call: agentCall(setup.name, { mode: 'tools' }).call });
       }
     },
+    steer: AGENTS[setup.name].midTurn === 'steers' ? async (prompt) => agent.takes(prompt) : undefined,
     interrupt: () => cut(),
     async close() {
       session.isClosed = true;
