@@ -8,17 +8,17 @@ import { MADE_UP_KEY, TOKENS } from '../../e2e/stand-ins/model/index.ts';
 import { bench, DONE, IMAGE, inTurn, plant } from './testing/bench.ts';
 
 describe.each(MAIN_AGENTS)('%s, sealed', (name) => {
-  test('answers with no tools on the wire, reports usage, and keeps no transcript', async () => {
+  test('M6: 300 KB of Chinese passes intact with no tools on the wire, a usage report and no transcript', async () => {
+    const verdict = '循环工程\u2028😀'.repeat(16_000);
+    const prompt = `A private sentence. ${verdict}`;
     const { ask, model, calls, steps, root, tracked, context } = await bench(name, () => ({
-      ...DONE,
+      answer: { verdict },
       says: 'Looking.',
     }));
-    const images = [IMAGE];
-    expect(await ask({ prompt: 'A private sentence.', images })).toEqual({ verdict: 'done' });
+    expect((await ask({ prompt, images: [IMAGE] })).verdict === verdict).toBe(true);
 
-    expect(model.requests).toMatchObject([
-      { tools: [], prompt: 'A private sentence.', images: [{ mediaType: 'image/png' }] },
-    ]);
+    expect(model.requests).toMatchObject([{ tools: [], images: [{ mediaType: 'image/png' }] }]);
+    expect(model.requests[0].prompt === prompt).toBe(true);
     expect(model.requests[0].instructions).toContain('Judge the text.');
     expect(steps).toEqual([{ kind: 'says', text: 'Looking.' }]);
     const usage = { inputTokens: TOKENS.fresh + TOKENS.cached, outputTokens: TOKENS.output };
@@ -36,13 +36,6 @@ describe.each(MAIN_AGENTS)('%s, sealed', (name) => {
     await ask();
     expect(model.requests.at(-1)).toMatchObject({ tools: [], turn: 1, body: { model: 'a-later-model' } });
     expect(existsSync(`${root}/ran`)).toBe(false);
-  });
-
-  test('M6: a 300 KB Chinese prompt and an answer with U+2028 arrive intact', async () => {
-    const prompt = '循环工程\u2028😀'.repeat(16_000);
-    const { ask, model } = await bench(name, () => ({ answer: { verdict: prompt } }));
-    expect((await ask({ prompt })).verdict === prompt).toBe(true);
-    expect(model.requests[0].prompt === prompt).toBe(true);
   });
 
   test('M7: outside text pulls in no file, skill or command', async () => {
