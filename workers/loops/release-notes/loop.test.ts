@@ -71,13 +71,14 @@ test('links are put in by code, an invented entry is dropped, and no merge reque
   expect(app.asked[0].access).toEqual({ mode: 'sealed' });
 });
 
-test('a project’s first version is told from its whole history, but a new way of naming is not', async () => {
+test('a first version is told from the whole history, and a new way of naming from the highest version', async () => {
   const app = project([]);
-  const outcomes = async (...names) =>
-    (await app.release(...names)).map(({ reference, outcome }) => `${reference} ${outcome}`);
-  expect(await outcomes('latest', 'v1.0')).toEqual(['latest skipped', 'v1.0 briefed']);
-  expect(await outcomes('nightly-3')).toEqual(['nightly-3 skipped']);
-  expect(app.compared).toEqual(['undefined at-v1.0']);
+  await app.release('v1.0');
+  expect(await app.release('autumn', 'client@0.1')).toMatchObject([
+    { outcome: 'briefed' },
+    { outcome: 'briefed' },
+  ]);
+  expect(app.compared).toEqual(['undefined at-v1.0', 'at-v1.0 at-autumn', 'at-v1.0 at-client@0.1']);
 });
 
 test('an empty range and a tag outside the pattern cost no model call', async () => {

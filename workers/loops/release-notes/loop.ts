@@ -9,7 +9,7 @@ import type { ItemReport } from '../../../core/runs.ts';
 import { offersOf } from '../../runtime/accounts.ts';
 import type { Desk, Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { ReleaseNotesSettings, type TaggedProject } from './manifest.ts';
-import { compareTags, isOfOnlyLine, tagBefore } from './versions.ts';
+import { compareTags, highestElsewhere, tagBefore } from './versions.ts';
 
 const MOST_TAGS = 10;
 
@@ -97,9 +97,7 @@ function leadOf(turn: Turn, shelf: Shelf, tag: Tag): Lead {
 
 async function reportOn(turn: Turn, desk: Desk, shelf: Shelf, tag: Tag, title: string): Promise<ItemReport> {
   const { account, project, tags } = shelf;
-  const before = tagBefore(tag, tags);
-  if (!before && !isOfOnlyLine(tag, tags))
-    return { outcome: 'skipped', summary: t('It has no earlier version to be compared with.') };
+  const before = tagBefore(tag, tags) ?? highestElsewhere(tag, tags);
   const range = await (
     await turn.job.capability(account, 'tags')
   ).between(project.id, before?.commit, tag.commit);

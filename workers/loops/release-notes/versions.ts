@@ -38,9 +38,12 @@ export function tagBefore(tag: Tag, tags: readonly Tag[]): Tag | undefined {
   return (preRelease === '' && lastRelease) || earlier.at(-1);
 }
 
-/** Where versions are also named in another way, a line's first may be a renaming and not a beginning. */
-export function isOfOnlyLine(tag: Tag, tags: readonly Tag[]): boolean {
+/** For a tag that begins a line, or has no number: the highest version that is named in another way. */
+export function highestElsewhere(tag: Tag, tags: readonly Tag[]): Tag | undefined {
   const own = versionOf(tag.name);
-  const versions = tags.map(({ name }) => versionOf(name)).filter(({ number }) => number !== '');
-  return own.number !== '' && versions.every(({ line }) => line === own.line);
+  const elsewhere = tags.filter(({ name }) => {
+    const { line, number } = versionOf(name);
+    return number !== '' && line !== own.line;
+  });
+  return elsewhere.toSorted(compareTags).at(-1);
 }
