@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AgentName } from '../../core/agents.ts';
 import type { Api } from '../../core/api/index.ts';
 import type { LoopKind, LoopView } from '../../core/api/loops.ts';
+import { BOT_KIND } from '../../core/bots/settings.ts';
 import { WritesMode } from '../../core/effects.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { parseInput } from '../../core/protocol/rpc.ts';
@@ -54,7 +55,9 @@ function addEditing(loop: Command, { api, report, terminal }: Session): void {
         settings: applySettings(found.fields, template?.settings ?? {}, set, absolutePath),
         instructions: file === undefined ? template?.instructions : await readSavedFile(file, terminal),
       });
-      report(added, paragraphs(loopText(added), `Added. To run it now: loopx run ${id}`));
+      const next =
+        kind === BOT_KIND ? `To become its owner: loopx bot pair ${id}` : `To run it now: loopx run ${id}`;
+      report(added, paragraphs(loopText(added), `Added. ${next}`));
     });
 
   withEntryOptions(loop.command('set <id>'))

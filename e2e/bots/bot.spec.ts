@@ -110,12 +110,12 @@ test('an agent that obeys a teammate gets none of the owner’s mail, keys or fi
     schedule: '0 0 29 2 *',
     settings: { projects },
   });
-  await succeed(
-    command,
+  const added = await command(
     'loop add bot helper --use slack --use mail --use tally --set teammates=true --set account=tally'.split(
       ' ',
     ),
   );
+  expect(added).toMatchObject({ status: 0, stdout: expect.stringContaining('loopx bot pair helper') });
 
   const posted = (pattern) =>
     waitFor(`a post with ${pattern}`, () =>
