@@ -155,7 +155,9 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
           <>
             {!loop && kind.effects.length > 0 && (
               <span className="grow muted small">
-                {hasSchedule(kind) ? t('It starts in rehearsal, and writes nothing until you turn it on.') : t('It answers nobody until you pair with it.')}
+                {hasSchedule(kind)
+                  ? t('It starts in rehearsal, and writes nothing until you turn it on.')
+                  : t('It answers nobody until you pair with it.')}
               </span>
             )}
             <CancelButton />
@@ -191,9 +193,11 @@ function LoopEditor({ general, loop, proposed, template }: Props): ReactNode {
             />
           ),
         )}
-        {hasSchedule(kind) && <Group title={t('Schedule')}>
-          <SchedulePicker draft={draft} change={change} />
-        </Group>}
+        {hasSchedule(kind) && (
+          <Group title={t('Schedule')}>
+            <SchedulePicker draft={draft} change={change} />
+          </Group>
+        )}
         <Group title={t('Digest')}>
           {accountsInput(
             'notify',
