@@ -3,6 +3,7 @@ import type { Connection } from '../../core/connector.ts';
 import type { EffectOf, EffectResult } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { ClientContext } from '../client.ts';
+import { peekAssigned } from '../tracker/peek.ts';
 import { ticketWriter } from '../tracker/tickets.ts';
 import { findComment, postComment } from './comments.ts';
 import { issueTracker } from './issues.ts';
@@ -20,10 +21,7 @@ export async function open(context: ClientContext): Promise<Connection> {
   const issues = issueTracker(session);
   return {
     test: () => test(session),
-    async peek() {
-      const items = (await issues.allAssigned()).map(({ title, url }) => ({ title, url }));
-      return { items, errors: [] };
-    },
+    peek: () => peekAssigned(issues),
     issues,
     writer: ticketWriter(context.account, {
       issue: (ref) => issues.issue(ref),

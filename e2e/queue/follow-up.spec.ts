@@ -1,5 +1,4 @@
 import { loopx } from '../harness/index.ts';
-import { SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
 import { concludes, FIX_SPLIT, isReviewer, play, reviews } from '../harness/sample-script.ts';
 import { button, expect, goTo, inspect, shareDesk, test, WHOLE_RUN } from '../window/desk.ts';
 import { inDarkChinese } from './steps.ts';
@@ -30,23 +29,10 @@ const desk = shareDesk({
 });
 
 test('a merge request is followed through comments and a red pipeline to its merge', async () => {
-  const { app, page, gitlab, model, scratch } = desk;
+  const { page, model, scratch } = desk;
   const project = await desk.addSample(1);
   project.addMember('teammate', 'developer');
-  await app.api('account.add', {
-    id: 'gitlab',
-    type: 'gitlab',
-    settings: { url: gitlab.url },
-    secret: gitlab.token,
-  });
-  const settings = { projects: [{ project: 'team/tally', test: SAMPLE_TEST_COMMAND }] };
-  await app.api('loop.add', {
-    id: 'fixer',
-    kind: 'issues',
-    use: ['gitlab'],
-    schedule: '0 0 29 2 *',
-    settings,
-  });
+  await desk.addLoop({ id: 'fixer', writes: 'act' });
   const showResults = async () => {
     await goTo(page, 'Loops');
     await page.getByRole('tab', { name: 'Results' }).click();

@@ -18,3 +18,8 @@ export function writePrompt(parts: readonly PromptPart[]): string {
   const blocks = parts.map(({ what, text }) => `<${tag} what=${JSON.stringify(what)}>\n${text}\n</${tag}>`);
   return [preface, ...blocks].join('\n\n');
 }
+
+/** For a part that is a list. JSON keeps each entry on its own line, whatever its text holds. */
+export function jsonLines(values: readonly object[]): string {
+  return values.map((value) => JSON.stringify(value)).join('\n');
+}

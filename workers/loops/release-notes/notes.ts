@@ -7,6 +7,7 @@ import { withoutAddresses } from '../../../core/text/addresses.ts';
 import { clip, oneLine } from '../../../core/text/plain.ts';
 import { section } from '../../runtime/brief.ts';
 import type { Desk } from '../../runtime/loop.ts';
+import { jsonLines } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
 
 const MOST_CHANGES = 150;
@@ -53,8 +54,8 @@ export async function writeNotes(desk: Desk, title: string, range: CommitRange):
     access: { mode: 'sealed' },
     instructions: `${instructions}\nWrite in the language "${currentLanguage()}".`,
     parts: [
-      { what: phrase('merge requests'), text: jsonLines(changes) },
-      { what: phrase('commits'), text: jsonLines(commits) },
+      { what: phrase('merge requests'), text: forModel(changes) },
+      { what: phrase('commits'), text: forModel(commits) },
     ],
     answer: Answer,
     timeoutMs: 10 * MINUTE,
@@ -100,8 +101,8 @@ function lineOf(text: string, sources: readonly Source[]): DigestLine {
   return { text, url: cited[0]?.url, detail: cited.map(({ reference }) => reference).join(', ') };
 }
 
-function jsonLines(sources: readonly Source[]): string {
-  return sources.map(({ id, shown }) => JSON.stringify({ id, ...shown })).join('\n');
+function forModel(sources: readonly Source[]): string {
+  return jsonLines(sources.map(({ id, shown }) => ({ id, ...shown })));
 }
 
 function plain(text: string, limit = 300): string {

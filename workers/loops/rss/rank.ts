@@ -5,6 +5,7 @@ import { fail } from '../../../core/problem.ts';
 import { withoutAddresses } from '../../../core/text/addresses.ts';
 import { clip, stripControls } from '../../../core/text/plain.ts';
 import type { Desk } from '../../runtime/loop.ts';
+import { jsonLines } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
 import type { Story } from './stories.ts';
 import { leaningTo, type Taste } from './taste.ts';
@@ -104,10 +105,6 @@ async function scoreBatch(
   return scored.length > 0
     ? scored
     : fail('bad-answer', t('The model scored none of the entries that it was given.'));
-}
-
-function jsonLines(values: readonly object[]): string {
-  return values.map((value) => JSON.stringify(value)).join('\n');
 }
 
 function plainReason(text: string): string {
