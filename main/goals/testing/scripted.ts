@@ -4,11 +4,10 @@ import { ProblemError, toProblem } from '../../../core/problem.ts';
 import { engineWithLoop, settle } from '../../testing/engine.ts';
 
 /**
- * The real engine with a goal `g` on the code host, and a stand-in for its worker. `script.plan` gives a plan's
- * notes. `script.work` gives the options of `worked`, or `{ notes, unchanged: true }`. Either may throw or die.
+ * Gives the engine a stand-in for a goal's worker. `script.plan` gives a plan's notes. `script.work` gives the
+ * options of `worked`, or `{ notes, unchanged: true }`. Either may throw or die.
  */
-export async function scriptedGoal(settings = {}) {
-  const app = await engineWithLoop({ schedule: '0 0 29 2 *' });
+export function scriptGoalWorker(app) {
   const script = {
     /** Each step that a worker was given. */
     steps: [],
@@ -51,6 +50,13 @@ export async function scriptedGoal(settings = {}) {
     await host('goal.pin', ORIGIN);
     return { worktree: `/lent/${fence}` };
   };
+  return script;
+}
+
+/** The real engine with a goal `g` on the code host, and that stand-in. */
+export async function scriptedGoal(settings = {}) {
+  const app = await engineWithLoop({ schedule: '0 0 29 2 *' });
+  const script = scriptGoalWorker(app);
 
   async function call(name, input = {}) {
     const answer = await app.api(`goal.${name}`, { id: 'g', ...input });
