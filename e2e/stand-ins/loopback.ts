@@ -13,7 +13,8 @@ export interface Exchange {
 }
 
 interface Fault {
-  readonly kind: 'rate-limit' | 'bad-gateway' | 'bad-gateway-after-storing' | 'drop-after-storing' | 'hang';
+  readonly kind:
+    'rate-limit' | 'bad-gateway' | 'bad-gateway-after-storing' | 'drop-after-storing' | 'hang' | 'own';
   /** Without these two, the fault meets the next request of any kind. */
   readonly method?: string;
   readonly path?: string | RegExp;
@@ -23,6 +24,8 @@ interface Fault {
   readonly after?: number;
   /** Seconds, for `rate-limit`. */
   readonly retryAfter?: number;
+  /** For `own`: the reply, or undefined to let the usual one go out. */
+  readonly reply?: (exchange: Exchange) => Reply | undefined | Promise<Reply | undefined>;
 }
 
 export interface Reply {
@@ -86,6 +89,8 @@ export async function serveOnLoopback(
         await answer(exchange);
         exchange.request.socket.destroy();
         return undefined;
+      case 'own':
+        return (await due.fault.reply?.(exchange)) ?? answer(exchange);
       case 'hang':
         return undefined;
     }
