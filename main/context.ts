@@ -1,6 +1,7 @@
 import type { AgentName, AgentProbe } from '../core/agents.ts';
 import type { LiveChat } from './bots/listener.ts';
 import type { Changes } from './changes.ts';
+import type { Courier } from './effects/courier.ts';
 import type { StorageTrouble } from './health/storage.ts';
 import type { Ledger } from './ledger/index.ts';
 import type { Log } from './log.ts';
@@ -33,6 +34,8 @@ export interface Live {
   readonly jobs: Set<Task>;
   /** The try that each batch is having. */
   readonly deliveries: Map<string, Promise<void>>;
+  /** By loop. */
+  readonly couriers: Map<string, Courier>;
   /** When each rate-limited channel may have its next message. */
   readonly channelFreeAt: Map<string, number>;
   readonly probes: Map<AgentName, { readonly at: number; readonly probe: Promise<AgentProbe> }>;

@@ -137,6 +137,7 @@ function openContext(platform: Platform, ledger: Ledger, wake: () => void): Cont
       runs: new Map(),
       jobs: new Set(),
       deliveries: new Map(),
+      couriers: new Map(),
       channelFreeAt: new Map(),
       probes: new Map(),
       tokens: new Map(),

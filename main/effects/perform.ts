@@ -11,6 +11,7 @@ import type { Batch } from '../ledger/batches.ts';
 import type { EffectRow } from '../ledger/effects.ts';
 import { runJob } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
+import { courierFor } from './courier.ts';
 
 const PERFORM_LIMIT = 10 * MINUTE;
 
@@ -41,7 +42,8 @@ export async function perform(
     // Those of finished effects too: a comment looks up the change that it announces.
     const accounts = [...all.map(({ account }) => account), ...accountsBehind(precondition)];
     for (const effect of left) ledger.effects.put({ ...effect, problem: undefined });
-    outcome = await runJob(context, {
+    const run = courierFor(context, batch, left) ?? runJob;
+    outcome = await run(context, {
       name: 'effects.perform',
       input: { effects: left.map(({ key, account, effect }) => ({ key, account, effect })), precondition },
       grant: {

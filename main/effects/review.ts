@@ -14,6 +14,7 @@ import { writeProgress } from '../runs/progress.ts';
 import { effectViews } from '../runs/views.ts';
 import { closeBatch, openBatch } from './batch.ts';
 import { cardView, isSharedCard, removeCard } from './cards.ts';
+import { withCourier } from './courier.ts';
 import { deliver } from './deliver.ts';
 
 const EDITABLE = new Set<EffectKind>(['issue.comment', 'change.reply', 'review.draft', 'mail.draft']);
@@ -36,7 +37,7 @@ export async function approve(context: Context, id: string): Promise<Approval> {
   if (card.kind === 'request') return approveRequest(context, card);
   if (card.kind === 'offer') return approveOffer(context, card);
   if (card.gate) return { status: 'done', message: decideGate(context, card.gate, true), effects: [] };
-  if (isSharedCard(card)) return approveGathered(context, card.loop);
+  if (isSharedCard(card)) return withCourier(context, card.loop, () => approveGathered(context, card.loop));
   const batch = undecidedBatch(context, card);
   if (!batch) {
     clear(context, card);

@@ -10,6 +10,7 @@ import { hasEnded } from '../../core/runs.ts';
 import { isBot } from '../bots/bot.ts';
 import { runBot } from '../bots/run.ts';
 import type { Context } from '../context.ts';
+import { withCourier } from '../effects/courier.ts';
 import { retryWritesOf } from '../effects/outbox.ts';
 import { withGoalCalls } from '../goals/host-calls.ts';
 import type { Run } from '../ledger/runs.ts';
@@ -43,7 +44,7 @@ export function startRun(context: Context, run: Run, loop: LoopConfig, agent: Ag
   log.info('run started', { run: run.id, agent });
 
   const stop = new AbortController();
-  const ended = execute(context, run, loop, agent, stop.signal)
+  const ended = withCourier(context, loop.id, () => execute(context, run, loop, agent, stop.signal))
     .finally(() => {
       live.runs.delete(run.id);
       if (live.runs.size === 0) platform.keepAwake(false);

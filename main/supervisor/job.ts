@@ -17,16 +17,22 @@ const STOP_GRACE = 4 * SECOND;
 const START_LIMIT = 60 * SECOND;
 
 type JobName = Exclude<keyof WorkerCalls, 'brief' | 'stop'>;
-type Result<Name extends JobName> = z.output<WorkerCalls[Name]['output']>;
+export type Result<Name extends JobName> = z.output<WorkerCalls[Name]['output']>;
 
-export interface Job<Name extends JobName> {
-  readonly name: Name;
+export interface Errand<Name extends JobName> {
   readonly input: z.input<WorkerCalls[Name]['input']>;
-  readonly grant: Grant;
   /** What this job may ask of main, beyond its grant's secrets, the proxy and process tracking. */
   readonly calls?: Partial<Handlers<HostCalls>>;
+}
+
+export interface Job<Name extends JobName> extends Errand<Name> {
+  readonly name: Name;
+  readonly grant: Grant;
+  /** For each errand. */
   readonly limitMs?: number;
   readonly signal?: AbortSignal;
+  /** Hears each errand's result, and may give the same worker another under the same grant. */
+  readonly next?: (result: Result<Name>) => Promise<Errand<Name> | undefined>;
 }
 
 /** The worker ended, or never started, without answering. */
@@ -42,11 +48,18 @@ export async function runJob<Name extends JobName>(context: Context, job: Job<Na
   const groups = new Set<number>();
   const timeUp = (): void =>
     stop.abort(new ProblemError({ kind: 'timeout', message: t('It took too long, so Loop X gave up.') }));
-  const cancelLimit = job.limitMs === undefined ? undefined : afterAwake(clock, job.limitMs, timeUp);
+  const startLimit = () => (job.limitMs === undefined ? undefined : afterAwake(clock, job.limitMs, timeUp));
+  let cancelLimit = startLimit();
+  async function next(result: Result<Name>): Promise<Errand<Name> | undefined> {
+    cancelLimit?.();
+    const errand = await job.next?.(result);
+    cancelLimit = errand && startLimit();
+    return errand;
+  }
   const signal = job.signal ? AbortSignal.any([stop.signal, job.signal]) : stop.signal;
   live.jobs.add(task);
   try {
-    return await converse(context, job, signal, groups);
+    return await converse(context, { ...job, next }, signal, groups);
   } catch (error) {
     const problem = signal.aborted ? whyStopped(signal) : scrub(Problem, toProblem(error), vault.known());
     log.error('job failed', { job: job.name, kind: problem.kind });
@@ -71,8 +84,12 @@ async function converse<Name extends JobName>(
   signal.throwIfAborted();
 
   const worker = platform.startWorker(job.name, environment);
-  const answer = serve(hostCalls, { ...basicCalls(context, job.grant, groups), ...job.calls });
-  const peer = createPeer((message) => worker.send(message), answer);
+  const basic = basicCalls(context, job.grant, groups);
+  let answer = serve(hostCalls, basic);
+  const peer = createPeer(
+    (message) => worker.send(message),
+    (name, input) => answer(name, input),
+  );
   const call = caller(workerCalls, peer.dispatch);
   let death: Problem | undefined;
   const abandon = (message: string): void => peer.close((death ??= { kind: 'interrupted', message }));
@@ -96,8 +113,16 @@ async function converse<Name extends JobName>(
       grant: job.grant,
     });
     cancelStartLimit();
-    signal.throwIfAborted();
-    return await call(job.name, job.input);
+    for (let errand: Errand<Name> = job; ;) {
+      signal.throwIfAborted();
+      answer = serve(hostCalls, { ...basic, ...errand.calls });
+      const result = await call(job.name, errand.input);
+      // Between errands it may ask for nothing.
+      answer = serve(hostCalls, {});
+      const following = await job.next?.(result);
+      if (!following) return result;
+      errand = following;
+    }
   } catch (error) {
     throw death ? new WorkerDied(death) : error;
   } finally {
