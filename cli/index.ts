@@ -25,4 +25,7 @@ const startApp: StartApp = (flags, options) => {
   return spawn(process.execPath, 'defaultApp' in process ? [packageRoot, ...flags] : flags, options);
 };
 
-process.exitCode = await runCommand(process.argv.slice(2), { startApp });
+/** The app's binary, when it stands in for Node, waits for this. */
+export const finished = runCommand(process.argv.slice(2), { startApp }).then((status) => {
+  process.exitCode = status;
+});

@@ -1,4 +1,3 @@
-import { createInstance } from 'i18next';
 import { z } from 'zod';
 
 export const Language = z.enum(['en', 'zh-CN']);
@@ -6,29 +5,18 @@ export type Language = z.infer<typeof Language>;
 
 type Values = Readonly<Record<string, string | number>>;
 
+let current: Language = 'en';
 // The English sentence is its own key, so code reads as what it says and English needs no catalogue.
-const translator = createInstance();
-void translator.init({
-  lng: 'en',
-  fallbackLng: false,
-  resources: {},
-  initAsync: false,
-  keySeparator: false,
-  nsSeparator: false,
-  interpolation: { escapeValue: false },
-});
+let translations: Readonly<Record<string, string>> = {};
 
 /** Sets this process's language. A catalogue is loaded only once its language is chosen. */
 export async function setLanguage(language: Language): Promise<void> {
-  if (language === 'zh-CN') {
-    const { catalogue } = await import('./zh-cn.ts');
-    translator.addResourceBundle(language, 'translation', catalogue);
-  }
-  await translator.changeLanguage(language);
+  translations = language === 'zh-CN' ? (await import('./zh-cn.ts')).catalogue : {};
+  current = language;
 }
 
 export function currentLanguage(): Language {
-  return Language.parse(translator.language);
+  return current;
 }
 
 /** For telling an agent which language the owner reads. */
@@ -46,7 +34,12 @@ export function languageOf(locale: string): Language {
  * with two meanings names the rarer one after a bar, which is not shown: `Open|state`.
  */
 export function t(english: string, values: Values = {}): string {
-  return translator.t(english, { replace: values, defaultValue: english.replace(/\|[a-z]+$/, '') });
+  const sentence = entryOf(translations, english) ?? english.replace(/\|[a-z]+$/, '');
+  return sentence.replaceAll(/\{\{(\w+)\}\}/g, (gap, name: string) => `${entryOf(values, name) ?? gap}`);
+}
+
+function entryOf<Value>(table: Readonly<Record<string, Value>>, key: string): Value | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 /** Like `t`, choosing between two English forms. Both may hold `{{count}}`. */

@@ -27,14 +27,9 @@ const results = figures.map(({ name, value, goal }) => ({
   name,
   value: Number(value.toFixed(2)),
   goal,
-  met: value < goal,
+  met: value <= goal,
 }));
-const rows = results.map(({ name, value, goal, met }) => [
-  name,
-  `${value}`,
-  `under ${goal}`,
-  met ? 'yes' : 'no',
-]);
+const rows = results.map(({ name, value, goal, met }) => [name, `${value}`, `≤ ${goal}`, met ? 'yes' : 'no']);
 process.stdout.write(
   `${values.json ? JSON.stringify(results, null, 2) : table(['measure', 'value', 'goal', 'met'], rows)}\n`,
 );

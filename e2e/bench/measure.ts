@@ -2,7 +2,7 @@ export interface Figure {
   /** With its unit. */
   readonly name: string;
   readonly value: number;
-  /** The value should stay under this. */
+  /** The most that the value should be. */
   readonly goal: number;
 }
 

@@ -1,7 +1,10 @@
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
 import { app } from 'electron';
+import { z } from 'zod';
 import { toProblem } from '../../core/problem.ts';
 import { builtFile } from './bundle.ts';
+
+const Command = z.object({ finished: z.instanceof(Promise) });
 
 /** Runs the `loopx` command as Node would, and ends this process: no lock, profile, window or Dock icon. */
 export async function runAsCommand(args: readonly string[]): Promise<void> {
@@ -9,7 +12,7 @@ export async function runAsCommand(args: readonly string[]): Promise<void> {
   const entry = builtFile('cli', 'index.js');
   process.argv = [process.execPath, entry, ...args];
   try {
-    await import(/* @vite-ignore */ pathToFileURL(entry).href);
+    await Command.parse(createRequire(import.meta.url)(entry)).finished;
   } catch (error) {
     process.stderr.write(`${toProblem(error).message}\n`);
     process.exitCode = 1;

@@ -1,4 +1,4 @@
-import type { InlineConfig } from 'vite';
+import type { InlineConfig, Plugin } from 'vite';
 
 /** Electron itself, and the two packages whose binaries must stay files. All else is bundled. */
 const EXTERNAL = [/^electron(\/|$)/, /^better-sqlite3(\/|$)/, /^@anthropic-ai\/sandbox-runtime(\/|$)/];
@@ -17,9 +17,21 @@ export interface Target {
   config(): InlineConfig | Promise<InlineConfig>;
 }
 
-/** Not minified, so that a stack trace in a log names real functions. */
-function forNode(entry: string): InlineConfig {
+/** Without it, the root's `package.json` would have Node read each `.js` file as an ES module. */
+const markAsCommonJs: Plugin = {
+  name: 'mark-as-commonjs',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
+
+/**
+ * CommonJS starts sooner: an ES import of one of Node's own modules loads all that it could offer.
+ * Not minified, so that a stack trace in a log names real functions.
+ */
+function forNode(entry: string, format: 'cjs' | 'es' = 'cjs'): InlineConfig {
   return {
+    plugins: format === 'cjs' ? [markAsCommonJs] : [],
     ssr: { noExternal: true },
     build: {
       ssr: entry,
@@ -27,7 +39,7 @@ function forNode(entry: string): InlineConfig {
       target: 'node22',
       rolldownOptions: {
         external: [...EXTERNAL, ...OPTIONAL],
-        output: { entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' },
+        output: { format, strict: true, entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' },
       },
     },
   };
@@ -37,7 +49,7 @@ export const TARGETS: readonly Target[] = [
   {
     name: 'main',
     sources: ['main', 'core', 'connectors', 'workers/loops'],
-    config: () => forNode('main/index.ts'),
+    config: () => forNode('main/index.ts', 'es'),
   },
   { name: 'workers', sources: ['workers', 'core', 'connectors'], config: () => forNode('workers/index.ts') },
   { name: 'cli', sources: ['cli', 'core'], config: () => forNode('cli/index.ts') },
