@@ -20,7 +20,9 @@ const OWN = join(KEPT, manifest.version);
 
 function emptyTables(dataFolder) {
   const db = new Sqlite(join(dataFolder, 'ledger.db'));
-  const tables = db.pragma('table_list').filter(({ name, type }) => type === 'table' && !name.startsWith('sqlite_'));
+  const tables = db
+    .pragma('table_list')
+    .filter(({ name, type }) => type === 'table' && !name.startsWith('sqlite_'));
   const empty = tables.map(({ name }) => name).filter((name) => !db.prepare(`SELECT 1 FROM ${name}`).get());
   db.close();
   return empty;
@@ -31,7 +33,12 @@ async function open(release) {
   cpSync(join(KEPT, release, 'data'), dataFolder, { recursive: true });
   const record = recordOf(join(KEPT, release));
   const settings = openSettings(dataFolder);
-  const app = await testEngine({ now: record.now, dataFolder, vaultKey: VAULT_KEY, preferences: () => settings.preferences() });
+  const app = await testEngine({
+    now: record.now,
+    dataFolder,
+    vaultKey: VAULT_KEY,
+    preferences: () => settings.preferences(),
+  });
   return { app, record, settings };
 }
 
@@ -93,7 +100,10 @@ describe.each(existsSync(KEPT) ? readdirSync(KEPT) : [])('what %s left', (releas
 
     await app.stop();
     const ledger = openLedger(app.path());
-    expect([ledger.lessons.of('code/1'), ledger.memory.get('issues', 'seen')]).toEqual([['Amounts are cents.'], 1]);
+    expect([ledger.lessons.of('code/1'), ledger.memory.get('issues', 'seen')]).toEqual([
+      ['Amounts are cents.'],
+      1,
+    ]);
     ledger.close();
   });
 });

@@ -12,6 +12,7 @@ import { LEDGER_FILE } from '../ledger/index.ts';
 import { isSound } from '../ledger/inspect.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 import { loopProblem } from '../loops/validate.ts';
+import { oldJobs } from '../moving-in/python/edition.ts';
 import { gitFinding, sandboxFinding } from './programs.ts';
 
 const ACCOUNTS_AT_ONCE = 4;
@@ -27,6 +28,7 @@ export async function doctor(context: Context): Promise<{ ok: boolean; checks: F
     ledgerFinding(context),
     await vaultFinding(context),
     ...loopFindings(context),
+    ...oldJobFindings(environment.HOME),
     await gitFinding(environment, process.platform),
     sandboxFinding(environment, process.platform),
     ...(await Promise.all(AgentName.options.map((name) => agentFindings(context, name)))).flat(),
@@ -75,6 +77,12 @@ function loopFindings({ loops, ledger }: Context): Finding[] {
     return own ? [trouble(t('Loop {{id}}', { id: loop.id }), own)] : [];
   });
   return [file, ...broken];
+}
+
+function oldJobFindings(home: string | undefined): Finding[] {
+  return oldJobs(home).map(({ message, fix, command }) =>
+    trouble(t('The Python edition'), { message, fix: `${fix}\n${command}` }, false),
+  );
 }
 
 /** An agent that is neither installed nor wanted is not worth a line. */

@@ -96,6 +96,74 @@ test('a plaintext secret reaches the vault only when asked, and nothing else eve
   expect([OLD_TOKEN, OLD_WEBHOOK].filter((secret) => all.includes(secret))).toEqual([]);
 });
 
+test('a bundle becomes an account of its own, and an OAuth client moves in only with its secret', async () => {
+  const app = await oldHome();
+  const { HOME } = await app.platform.environment();
+  const save = (path, value) => writeFileSync(path, JSON.stringify(value));
+  save(join(HOME, '.gitlab/config.json'), {
+    instances: { work: { url: 'https://git.corp.test', token: OLD_TOKEN } },
+    bundles: { bot: { instance: 'work', token: `${OLD_TOKEN}-bot` } },
+    projects: { web: { bundle: 'bot' } },
+  });
+  save(join(HOME, '.slack/config.json'), {
+    webhook_url: OLD_WEBHOOK,
+    bundle_webhooks: { ops: `${OLD_WEBHOOK}2` },
+  });
+  save(app.path('topics.json'), [
+    { name: 'rust', brief: 'Releases', slack_bundle: null },
+    { name: 'cves', brief: 'Advisories', slack_bundle: 'ops' },
+  ]);
+  save(app.path('connectors.json'), [
+    { id: 'hub', type: 'github', settings: { api_url: 'https://api.corp.test/api/v3' } },
+  ]);
+  save(app.path('mail_oauth.json'), {
+    google: { client_id: '1-a.apps.googleusercontent.com', client_secret: `${OLD_TOKEN}-client` },
+    microsoft: { client_id: '11111111-2222-4333-8444-555555555555' },
+  });
+  const clients = async () =>
+    (await app.api('signIn.providers', {}))
+      .filter(({ settings }) => settings)
+      .map(({ provider }) => provider);
+
+  await move(app, PYTHON);
+  expect(await clients()).toEqual(['microsoft']);
+  await move(app, PYTHON, { copySecrets: true });
+  expect(await clients()).toEqual(['google', 'microsoft']);
+  expect(byId(await app.api('loop.list', {}))).toMatchObject({
+    'gitlab-loop': { settings: { projects: [{ project: 'team/web', account: 'gitlab-bot' }] } },
+    'topic-monitor': { notify: ['slack-default'], settings: { topics: [{ name: 'rust' }] } },
+    'topic-monitor-ops': { notify: ['slack-ops'], settings: { topics: [{ name: 'cves' }] } },
+  });
+  expect(byId(await app.api('account.list', {})).hub.settings.url).toBe('https://api.corp.test');
+  await app.api('account.test', { id: 'gitlab-bot' });
+  expect(app.jobs('account.test').at(-1).briefing.grant.accounts).toMatchObject([
+    { id: 'gitlab-bot', settings: { url: 'https://git.corp.test' } },
+  ]);
+});
+
+test('the doctor goes on warning of the old launchd job after the import', async () => {
+  const app = await oldHome();
+  await move(app, PYTHON);
+  expect((await app.api('doctor', {})).checks).toContainEqual(
+    expect.objectContaining({ status: 'warning', fix: expect.stringContaining('launchctl bootout') }),
+  );
+});
+
+test('a restored custom loop cannot run until its own terms are accepted', async () => {
+  const old = await engineWithLoop();
+  const own = { id: 'own', kind: 'custom', use: ['code'], settings: { source: 'issues' } };
+  await old.api('loop.add', { ...own, instructions: 'Sum it up.' });
+  const app = await testEngine();
+  await move(
+    app,
+    { from: 'export', text: (await old.api('move.export', {})).text },
+    { acceptCommands: true },
+  );
+  await app.api('resume', { loop: 'own' });
+  await expect(app.run('own')).rejects.toThrow('accept');
+  expect((await app.api('custom.terms', { id: 'own' })).instructions).toBe('Sum it up.');
+});
+
 test('an import that cannot be saved, or that differs from its preview, adds nothing', async () => {
   const app = await oldHome();
   const { code } = await app.api('move.preview', { source: PYTHON });

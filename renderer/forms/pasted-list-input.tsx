@@ -1,7 +1,7 @@
 import { FileUp } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { t } from '../../core/i18n/index.ts';
-import { LARGEST_SAVED_TEXT, savedText } from '../../core/text/saved-text.ts';
+import { readChosenFile } from '../bridge/read-file.ts';
 import { Button } from '../components/button.tsx';
 import { attempt } from '../components/toasts.tsx';
 import { TextInput, type InputProps } from './inputs.tsx';
@@ -12,8 +12,7 @@ export function PastedListInput(props: InputProps<string> & { example?: string }
 
   async function append(file: File | undefined): Promise<void> {
     if (!file) return;
-    const bytes = await file.slice(0, LARGEST_SAVED_TEXT + 1).arrayBuffer();
-    const text = savedText(new Uint8Array(bytes), file.name);
+    const text = await readChosenFile(file);
     props.onChange([props.value.trimEnd(), text].filter(Boolean).join('\n'));
   }
 

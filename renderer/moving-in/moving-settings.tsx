@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { FileTrigger } from 'react-aria-components';
 import { series, t } from '../../core/i18n/index.ts';
-import { LARGEST_SAVED_TEXT, savedText } from '../../core/text/saved-text.ts';
 import { api } from '../bridge/api.ts';
+import { readChosenFile } from '../bridge/read-file.ts';
 import { saveFile } from '../bridge/save-file.ts';
 import { Button } from '../components/button.tsx';
 import { Section } from '../components/layout.tsx';
@@ -49,7 +49,5 @@ async function exportConfiguration(): Promise<string[]> {
 }
 
 async function previewRestore(file: File | undefined): Promise<void> {
-  if (!file) return;
-  const bytes = await file.slice(0, LARGEST_SAVED_TEXT + 1).arrayBuffer();
-  await previewMove({ from: 'export', text: savedText(new Uint8Array(bytes), file.name) });
+  if (file) await previewMove({ from: 'export', text: await readChosenFile(file) });
 }

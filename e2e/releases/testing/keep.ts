@@ -20,7 +20,8 @@ async function askEverything({ api }) {
   await ask('run.list', { search: '登录' });
   await ask('change.list', { loop: 'issues' });
   for (const { id } of await ask('loop.list')) await ask('instructions.get', { loop: id });
-  for (const { id } of await ask('run.list')) for (const call of ['run.show', 'run.timeline']) await ask(call, { id });
+  for (const { id } of await ask('run.list'))
+    for (const call of ['run.show', 'run.timeline']) await ask(call, { id });
   for (const { id } of await ask('goal.list')) await ask('goal.show', { id });
   for (const { id } of await ask('assistant.list')) await ask('assistant.show', { id });
   for (const { id } of await ask('bot.list')) await ask('bot.threads', { id });
@@ -32,7 +33,11 @@ export async function keepRelease(app, folder: string) {
   // As in the engine that will open it, the bot's connection is down.
   delete app.world.jobs['chat.listen'];
   await app.restart();
-  const record = { now: instant(app.clock.now()), offered: await namesOffered(app), answers: await askEverything(app) };
+  const record = {
+    now: instant(app.clock.now()),
+    offered: await namesOffered(app),
+    answers: await askEverything(app),
+  };
   await app.stop();
   mkdirSync(folder, { recursive: true });
   const filter = (path) => !['logs', 'backups'].includes(basename(path));

@@ -32,7 +32,12 @@ export async function liveThroughMorning() {
 }
 
 async function setUp({ api, world }) {
-  await api('account.add', { id: 'chat', type: 'webhook', settings: {}, secret: 'https://hooks.example/own' });
+  await api('account.add', {
+    id: 'chat',
+    type: 'webhook',
+    settings: {},
+    secret: 'https://hooks.example/own',
+  });
   await api('account.add', { id: 'news', type: 'rss', settings: { urls: ['https://news.example/feed'] } });
   await api('agent.set', { name: 'codex', model: 'small', env: { SOME_KEY: 'made-up-value-1' } });
 
@@ -40,7 +45,12 @@ async function setUp({ api, world }) {
   await api('signIn.setClient', { provider: 'google', settings, secret: 'made-up-client-value-1' });
   world.jobs['signIn.browser'] = async ({ scopes }, { host }) => {
     await host('signIn.ready', { url: 'https://sign-in.example' });
-    const tokens = { accessToken: 'made-up-access-1', refreshToken: 'made-up-refresh-1', lifetime: HOUR, scopes };
+    const tokens = {
+      accessToken: 'made-up-access-1',
+      refreshToken: 'made-up-refresh-1',
+      lifetime: HOUR,
+      scopes,
+    };
     return { tokens, person: { address: 'owner@mail.example', subject: '1' } };
   };
   await api('signIn.wait', await api('signIn.start', { add: [{ id: 'mail', type: 'gmail', settings: {} }] }));
@@ -95,7 +105,10 @@ async function askBotForChange(team) {
   await app.pass(SECOND);
   app.world.issues = [issue(4)];
   app.world.work = () => fix();
-  await app.api('review.approve', (await team.cards()).find(({ kind }) => kind === 'request'));
+  await app.api(
+    'review.approve',
+    (await team.cards()).find(({ kind }) => kind === 'request'),
+  );
   await app.pass(SECOND);
 }
 

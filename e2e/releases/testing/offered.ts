@@ -12,12 +12,16 @@ async function commandsIn(words = []) {
   const flags = listed(/^ {2}(?:-\w, )?(--(?!help\b)[\w-]+)/gm);
   const names = [path, ...flags.map((flag) => `${path} ${flag}`)];
   if (!/^Usage:.*\[command\]/.test(stdout)) return names;
-  for (const name of listed(/^ {2}(?!help\b|loopx\b)([a-z][\w-]*)/gm)) names.push(...(await commandsIn([...words, name])));
+  for (const name of listed(/^ {2}(?!help\b|loopx\b)([a-z][\w-]*)/gm))
+    names.push(...(await commandsIn([...words, name])));
   return names;
 }
 
 function fieldsIn(fields, path) {
-  return fields.flatMap(({ key, fields: inner = [] }) => [`${path}.${key}`, ...fieldsIn(inner, `${path}.${key}`)]);
+  return fields.flatMap(({ key, fields: inner = [] }) => [
+    `${path}.${key}`,
+    ...fieldsIn(inner, `${path}.${key}`),
+  ]);
 }
 
 /** Every name that a script or a saved file may rely on. */

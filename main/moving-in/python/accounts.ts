@@ -139,12 +139,7 @@ function counterpartOf({ type, settings: old }: OldConnector): [string | undefin
     case 'gitlab':
       return [type, { url: old.url ?? '' }];
     case 'github':
-      return [
-        type,
-        old.api_url
-          ? { url: old.api_url.replace(/\/\/api\.|\/api\/v3\/?$/, (part) => (part === '//api.' ? '//' : '')) }
-          : {},
-      ];
+      return [type, old.api_url ? { url: gitHubSite(old.api_url) } : {}];
     case 'jira':
       return [type, { url: old.site_url, email: old.email }];
     case 'rss':
@@ -169,4 +164,10 @@ function counterpartOf({ type, settings: old }: OldConnector): [string | undefin
     default:
       return undefined;
   }
+}
+
+/** An Enterprise Server's API is a path of its site, and that of GitHub's own sites is a subdomain. */
+function gitHubSite(api: string): string {
+  const server = /^(.*)\/api\/v3\/?$/.exec(api)?.[1];
+  return server ?? api.replace('//api.', '//');
 }

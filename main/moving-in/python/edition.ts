@@ -28,7 +28,8 @@ function hasOwnFiles(folder: string): boolean {
 }
 
 /** Loop X never removes them itself. */
-export function oldJobs(home: string): Problem[] {
+export function oldJobs(home: string | undefined): Problem[] {
+  if (!home) return [];
   const folder = join(home, 'Library', 'LaunchAgents');
   const labels = existsSync(folder)
     ? readdirSync(folder).flatMap((name) => LAUNCH_AGENT.exec(name)?.[1] ?? [])

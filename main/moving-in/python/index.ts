@@ -45,7 +45,7 @@ export function readPythonEdition(folder: string, home: string | undefined): Bel
     leftOut,
     withheld: [],
     warnings: [
-      ...(home ? oldJobs(home) : []),
+      ...oldJobs(home),
       {
         kind: 'unsupported',
         message: t('What the Python edition has already handled is not carried over.'),

@@ -6,9 +6,9 @@ import type { Capability } from '../../../core/capabilities/names.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { reachOf } from '../../../core/loops/custom/reach.ts';
 import { fail } from '../../../core/problem.ts';
-import { LARGEST_SAVED_TEXT, savedText } from '../../../core/text/saved-text.ts';
 import { go } from '../../app/navigation.ts';
 import { api } from '../../bridge/api.ts';
+import { readChosenFile } from '../../bridge/read-file.ts';
 import { Button } from '../../components/button.tsx';
 import { CancelButton, Dialog, showDialog, useClose } from '../../components/dialogs.tsx';
 import { useAccounts, useAgents } from '../../data/queries.ts';
@@ -42,10 +42,7 @@ function ImportDialog(): ReactNode {
 
   async function read(file: File): Promise<void> {
     setChosen(undefined);
-    const text = savedText(
-      new Uint8Array(await file.slice(0, LARGEST_SAVED_TEXT + 1).arrayBuffer()),
-      file.name,
-    );
+    const text = await readChosenFile(file);
     const { name = '', needs, settings } = await api('custom.read', { text });
     const suited = needs.flatMap(
       (need) => accounts.find(({ capabilities }) => capabilities.includes(need))?.id ?? [],
