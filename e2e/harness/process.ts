@@ -20,15 +20,21 @@ export interface SpawnOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Has an error dialog print to standard error, where it would wait for a click. */
   readonly probe?: boolean;
+  /** A script for Electron to load before the app. */
+  readonly preload?: string;
 }
 
 /** Starts the app as a person or a service would, with no debugger attached. */
 export function spawnApp(
   scratch: Scratch,
-  { args = ['--hidden'], env, probe }: SpawnOptions = {},
+  { args = ['--hidden'], env, probe, preload }: SpawnOptions = {},
 ): AppProcess {
   const variables = { ...scratch.env, ...env };
-  const switches = [...(probe ? WITH_PROBE : []), ...chromiumSwitches(variables)];
+  const switches = [
+    ...(probe ? WITH_PROBE : []),
+    ...(preload ? ['-r', preload] : []),
+    ...chromiumSwitches(variables),
+  ];
   const child = spawn(electronBinary(), [...switches, ROOT, ...args], {
     cwd: scratch.home,
     env: variables,

@@ -24,8 +24,11 @@ interface Fault {
   readonly after?: number;
   /** Seconds, for `rate-limit`. */
   readonly retryAfter?: number;
-  /** For `own`: the reply, or undefined to let the usual one go out. */
-  readonly reply?: (exchange: Exchange) => Reply | undefined | Promise<Reply | undefined>;
+  /** For `own`: the reply, or undefined to let the usual one go out. `usual` applies the request. */
+  readonly reply?: (
+    exchange: Exchange,
+    usual: () => Reply | Promise<Reply>,
+  ) => Reply | undefined | Promise<Reply | undefined>;
 }
 
 export interface Reply {
@@ -90,7 +93,7 @@ export async function serveOnLoopback(
         exchange.request.socket.destroy();
         return undefined;
       case 'own':
-        return (await due.fault.reply?.(exchange)) ?? answer(exchange);
+        return (await due.fault.reply?.(exchange, () => answer(exchange))) ?? answer(exchange);
       case 'hang':
         return undefined;
     }
