@@ -1,9 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { fail } from '../core/problem.ts';
+import { LARGEST_SAVED_TEXT } from '../core/text/saved-text.ts';
 import type { Terminal } from './session.ts';
-
-const LARGEST_INPUT = 1024 * 1024;
 
 /** The secret from standard input, or from a prompt that does not show what is typed. */
 export async function readSecret(terminal: Terminal): Promise<string> {
@@ -26,7 +25,10 @@ export async function readText({ stdin }: { stdin: AsyncIterable<Buffer> }): Pro
   let size = 0;
   for await (const chunk of stdin) {
     size += chunk.length;
-    if (size > LARGEST_INPUT) fail('invalid', 'Standard input holds more than 1 MB.');
+    if (size > LARGEST_SAVED_TEXT)
+      fail('invalid', 'Standard input holds more than 2 MB.', {
+        fix: 'Check what is piped in, or shorten it.',
+      });
     chunks.push(chunk);
   }
   return decode(Buffer.concat(chunks)).replaceAll(/\r\n?/g, '\n').trimEnd();

@@ -121,7 +121,7 @@ export function notInstalled(name: AgentName): Problem {
 const Word = z
   .string()
   .min(1)
-  .max(1000)
+  .max(1000, { abort: true })
   .regex(/^\P{Cc}*$/u, { error: () => t('Keep it to one line of plain text.') });
 const HomeFile = Word.refine((path) => /^~(?:\/(?!\.\.?(?:\/|$))[^/]+)+$/.test(path), {
   error: () => t('Name a file in your home folder, such as ~/.agent/auth.json.'),

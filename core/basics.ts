@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { t } from './i18n/index.ts';
 
 /** A moment in UTC, as `toISOString` writes it. Stored and sent this way, so it sorts as text. */
-export const Instant = z.iso.datetime();
+export const Instant = z.iso.datetime().max(40);
 
 export function instant(time: number | Date): string {
   return new Date(time).toISOString();
@@ -12,6 +12,9 @@ export function instant(time: number | Date): string {
 export const Id = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,47}$/i, {
   error: () => t('Use up to 48 letters, digits, dashes or underscores, starting with a letter or digit.'),
 });
+
+/** What a caller names something by, whether or not it exists: an id, a key, a path or an address. */
+export const Reference = z.string().max(4000);
 
 export const Settings = z.record(z.string(), z.unknown());
 export type Settings = z.infer<typeof Settings>;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Id } from './basics.ts';
 import { Capability } from './capabilities/names.ts';
 import { t } from './i18n/index.ts';
+import { mostEntries } from './limits.ts';
 
 /** One setting, as a form or the command line sees it. Its words are `phrase`s. */
 export const Field = z.object({
@@ -83,17 +84,22 @@ export function applying(fields: readonly Field[], values: Readonly<Record<strin
   });
 }
 
-export const ShortText = z.string().trim().max(500);
-export const LongText = z.string().trim().max(20_000);
+export const ShortText = z.string().trim().max(500, { abort: true });
+export const LongText = z.string().trim().max(20_000, { abort: true });
 export const Lines = z.array(ShortText.min(1)).max(500);
 export const AccountIds = z.array(Id).max(100);
 
-export const Variables = z.record(
-  z
-    .string()
-    .regex(/^[A-Za-z_]\w*$/, { error: () => t('A variable’s name holds letters, digits and underscores.') }),
-  z.string().max(10_000),
-);
+export const Variables = z
+  .record(
+    z
+      .string()
+      .max(200, { abort: true })
+      .regex(/^[A-Za-z_]\w*$/, {
+        error: () => t('A variable’s name holds letters, digits and underscores.'),
+      }),
+    z.string().max(10_000),
+  )
+  .check(mostEntries(200));
 
 /** An http(s) address as people paste it: the scheme is optional and a trailing slash is dropped. */
 export const WebAddress = z

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { AgentName } from './agents.ts';
-import { Id, Settings } from './basics.ts';
+import { Id, Reference, Settings } from './basics.ts';
 import { WritesMode } from './effects.ts';
 import { AccountIds, ShortText } from './fields.ts';
 
 /** One entry of `loops.json`. Its kind's manifest checks `settings`. */
 export const LoopConfig = z.strictObject({
   id: Id,
-  kind: z.string(),
+  kind: Reference,
   name: ShortText.optional(),
   use: AccountIds.default([]),
   notify: AccountIds.default([]),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AccountIds, field, Lines, LongText, ShortText, Variables } from './fields.ts';
 import { phrase, t } from './i18n/index.ts';
+import { mostEntries } from './limits.ts';
 
 const Command = LongText.default('');
 
@@ -15,6 +16,16 @@ const LocalService = ShortText.regex(/^(?:(?:localhost|127\.0\.0\.1):)?[1-9]\d{0
 const Author = ShortText.regex(/^$|^[^<>\n]+ <[^<>\s]+@[^<>\s]+>$/, {
   error: () => t('Write the author as Name <address@example.com>.'),
 });
+
+const McpServers = z
+  .record(
+    z
+      .string()
+      .max(200, { abort: true })
+      .regex(/^[\w-]+$/),
+    z.url({ protocol: /^https?$/ }).max(2000),
+  )
+  .check(mostEntries(100));
 
 /** How Loop X works in one repository. All of it is the owner's word; no agent can change it. */
 export const ProjectSettings = z.strictObject({
@@ -126,7 +137,7 @@ export const ProjectSettings = z.strictObject({
     help: phrase('Their tokens reach the set-up command only.'),
     advanced: true,
   }),
-  mcpServers: field(z.record(z.string().regex(/^[\w-]+$/), z.url({ protocol: /^https?$/ })).default({}), {
+  mcpServers: field(McpServers.default({}), {
     kind: 'variables',
     label: phrase('MCP servers for the agent'),
     help: phrase('A name and an address each. Their tools act outside the sandbox.'),

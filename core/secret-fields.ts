@@ -2,11 +2,15 @@ import { z } from 'zod';
 import { WebAddress } from './fields.ts';
 import { t } from './i18n/index.ts';
 
-/** An access token as people paste it: with spaces, quotes or `Bearer` around it. */
-export const Token = z
+/** Any secret, before its own schema has looked at it. */
+export const TypedSecret = z.string().max(100_000);
+
+export const PastedToken = z
   .string()
-  .max(8000, { error: () => t('That is too long to be a token. Copy only the token itself.') })
-  .transform((text) => unquote(text).replace(/^Bearer\s+/i, ''))
+  .max(8000, { error: () => t('That is too long to be a token. Copy only the token itself.') });
+
+/** An access token as people paste it: with spaces, quotes or `Bearer` around it. */
+export const Token = PastedToken.transform((text) => unquote(text).replace(/^Bearer\s+/i, ''))
   .refine((text) => text !== '', { error: () => t('Paste the token.'), abort: true })
   .refine((text) => /^[!-~]+$/.test(text), {
     error: () => t('A token has no spaces or special characters in it. Copy it again.'),
@@ -34,7 +38,7 @@ export const ApiAddress = WebAddress.refine((url) => url.startsWith('https:') ||
 export const Certificate = z
   .string()
   .trim()
-  .max(100_000)
+  .max(100_000, { abort: true })
   .refine((text) => !text.includes('PRIVATE KEY'), {
     error: () => t('That is a private key. Paste only the certificate.'),
     abort: true,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { phrase, series, t } from '../core/i18n/index.ts';
+import { tooBigMessage } from '../core/limits.ts';
 import { fail } from '../core/problem.ts';
 
 /** Parses what the owner typed, or fails with the first wrong place below `at` and its fix. */
@@ -39,12 +40,8 @@ export function parseSettings<Schema extends z.ZodType>(
 
 /** For a rule with no message of its own. Zod's are English, and are written for programmers. */
 function plainMessage(issue: z.core.$ZodRawIssue): string {
-  if (issue.code === 'too_big') {
-    const limit = Number(issue.maximum);
-    if (issue.origin === 'string') return t('Use at most {{limit}} characters.', { limit });
-    if (issue.origin === 'array') return t('Give at most {{limit}}.', { limit });
-    return t('Enter {{limit}} or less.', { limit });
-  }
+  const tooBig = tooBigMessage(issue);
+  if (tooBig) return tooBig;
   if (issue.code === 'too_small') {
     const limit = Number(issue.minimum);
     if (issue.origin === 'array') return t('Give at least {{limit}}.', { limit });

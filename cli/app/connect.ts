@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { MINUTE } from '../../core/basics.ts';
+import { refuseText } from '../../core/limits.ts';
 import { dataFolderOf, isPrivateFolder, socketPlace, TEMPORARY_FOLDER } from '../../core/locations.ts';
 import { fail, type Problem } from '../../core/problem.ts';
 import { jsonLine, jsonLineReader, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
@@ -71,7 +72,7 @@ function openSocket(path: string): Connection {
   return {
     async dispatch(name, input) {
       if (Buffer.byteLength(jsonLine({ id: Number.MAX_SAFE_INTEGER, name, input })) > LARGEST_CALL) {
-        fail('invalid', 'That is too much text to send at once.');
+        refuseText();
       }
       return peer.dispatch(name, input);
     },

@@ -3,7 +3,7 @@ import { field } from '../../core/fields.ts';
 import { phrase } from '../../core/i18n/index.ts';
 import { JsonText } from '../../core/json-text.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
-import { ApiAddress, Token, unquote } from '../../core/secret-fields.ts';
+import { ApiAddress, PastedToken, Token, unquote } from '../../core/secret-fields.ts';
 
 export const DiscordBotSettings = z.strictObject({
   url: field(ApiAddress.default('https://discord.com'), {
@@ -14,10 +14,7 @@ export const DiscordBotSettings = z.strictObject({
   }),
 });
 
-const BotToken = z
-  .string()
-  .transform((text) => unquote(text).replace(/^Bot\s+/, ''))
-  .pipe(Token);
+const BotToken = PastedToken.transform((text) => unquote(text).replace(/^Bot\s+/, '')).pipe(Token);
 
 const Edit = z.strictObject({
   content: z.string().max(2000),

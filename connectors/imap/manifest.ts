@@ -42,7 +42,10 @@ const Password = z
   .string()
   .trim()
   .min(1, { error: () => t('Paste the app password.') })
-  .max(500, { error: () => t('That is too long to be a password. Copy only the password itself.') })
+  .max(500, {
+    abort: true,
+    error: () => t('That is too long to be a password. Copy only the password itself.'),
+  })
   .regex(/^\P{Cc}*$/u, { error: () => t('A password is a single line. Copy it again.') })
   .transform((text) => (/^[a-z]{4}(?:\s[a-z]{4}){3}$/.test(text) ? text.replace(/\s/g, '') : text));
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Instant, Settings } from '../basics.ts';
+import { Id, Instant, Reference, Settings } from '../basics.ts';
 import { Project } from '../capabilities/issues.ts';
 import { Capability } from '../capabilities/names.ts';
 import { Account, AccountTest, PartHealth, Peek } from '../connector.ts';
@@ -8,6 +8,7 @@ import { Field } from '../fields.ts';
 import { ProviderName } from '../oauth.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
+import { TypedSecret } from '../secret-fields.ts';
 
 export const AccountType = z.object({
   type: z.string(),
@@ -42,14 +43,14 @@ export const AccountView = Account.extend({
 });
 export type AccountView = z.infer<typeof AccountView>;
 
-const ById = z.object({ id: z.string() });
+const ById = z.object({ id: Reference });
 
 /** Without `secret`, the stored one stays, unless the account's address changed. */
 const AccountDraft = z.object({
   id: Id,
-  type: z.string(),
+  type: Reference,
   settings: Settings,
-  secret: z.string().optional(),
+  secret: TypedSecret.optional(),
 });
 
 export const accountCalls = {
@@ -62,13 +63,13 @@ export const accountCalls = {
   'account.test': method(ById, AccountTest),
   /** Refuses, naming the loops that use it, unless `force` is set. */
   'account.remove': method(ById.extend({ force: z.boolean().optional() }), Done),
-  'account.peek': method(ById.extend({ from: z.string().optional(), to: z.string().optional() }), Peek),
+  'account.peek': method(ById.extend({ from: Reference.optional(), to: Reference.optional() }), Peek),
   /** Peeks with a form's values and stores nothing. */
   'account.tryPeek': method(AccountDraft, Peek),
-  'account.projects': method(ById.extend({ search: z.string().optional() }), z.array(Project)),
+  'account.projects': method(ById.extend({ search: Reference.optional() }), z.array(Project)),
   /** Sends through the outbox, and answers after the first try. */
   notify: method(
-    z.object({ account: z.string(), text: z.string().min(1).max(20_000) }),
+    z.object({ account: Reference, text: z.string().min(1).max(20_000) }),
     z.object({ status: EffectStatus, problem: Problem.optional() }),
   ),
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AgentMode, AgentName, AgentNeeds, AgentProbe, MidTurn, UsageWindow } from '../agents.ts';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { Variables } from '../fields.ts';
 import { method } from '../protocol/rpc.ts';
 
@@ -26,8 +26,8 @@ export const agentCalls = {
   'agent.set': method(
     AgentNeeds.extend({
       name: AgentName,
-      path: z.string().optional(),
-      model: z.string().optional(),
+      path: Reference.optional(),
+      model: Reference.optional(),
       env: Variables.optional(),
     }),
     AgentView,

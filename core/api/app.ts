@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Reference } from '../basics.ts';
 import { Language } from '../i18n/index.ts';
 import { Preferences } from '../preferences.ts';
 import { Problem } from '../problem.ts';
@@ -8,7 +9,7 @@ export const Screen = z.enum(['today', 'review', 'loops', 'goals', 'activity', '
 export type Screen = z.infer<typeof Screen>;
 
 /** A screen, and the card, loop, goal, run or account to select on it. */
-export const Place = z.object({ screen: Screen, id: z.string().optional() });
+export const Place = z.object({ screen: Screen, id: Reference.optional() });
 export type Place = z.infer<typeof Place>;
 
 export const AppInfo = z.object({
@@ -32,7 +33,7 @@ export const appCalls = {
   'app.open': method(z.object({ place: Place.optional() }), Done),
   'app.quit': method(Nothing, Done),
   /** In the system's browser, and only http(s). */
-  'app.openLink': method(z.object({ url: z.url({ protocol: /^https?$/ }) }), Done),
+  'app.openLink': method(z.object({ url: z.url({ protocol: /^https?$/ }).max(100_000) }), Done),
   'app.chooseFolder': method(Nothing, z.string().optional()),
   /** `advice` says what to do when the folder is not on PATH. */
   'app.installCommand': method(Nothing, z.object({ path: z.string(), advice: z.string().optional() })),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { Level, Person, Seat } from '../bots/seat.ts';
 import { BotStanding } from '../bots/standing.ts';
 import { ChatChannel, ChatMessage, ChatPlace } from '../capabilities/chat.ts';
@@ -39,7 +39,8 @@ export const ThreadView = z.object({
 });
 export type ThreadView = z.infer<typeof ThreadView>;
 
-const ById = z.object({ id: z.string() });
+const ById = z.object({ id: Reference });
+const OnThread = ById.extend({ channel: Reference, thread: Reference });
 /** By id, or by name with or without its #. */
 const OnChannel = ById.extend({ channel: z.string().trim().min(1).max(200) });
 
@@ -58,9 +59,9 @@ export const botCalls = {
   /** Tries the connection now, rather than after its back-off. */
   'bot.reconnect': method(ById, BotView),
   /** Drops a thread's reminder, as a reply would. */
-  'bot.cancelReminder': method(ById.extend(ChatPlace.shape), BotView),
+  'bot.cancelReminder': method(OnThread, BotView),
   /** Newest first. */
   'bot.threads': method(ById.extend({ limit: z.int().min(1).max(200).default(30) }), z.array(ThreadView)),
   /** Its newest messages, oldest first. */
-  'bot.thread': method(ById.extend(ChatPlace.shape), z.array(HeardMessage)),
+  'bot.thread': method(OnThread, z.array(HeardMessage)),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Settings } from '../basics.ts';
+import { Id, Reference, Settings } from '../basics.ts';
 import { Capability } from '../capabilities/names.ts';
 import { LoopConfig } from '../loop-config.ts';
 import { LoopFile } from '../loops/custom/file.ts';
@@ -22,7 +22,7 @@ export const Terms = z.object({
 });
 export type Terms = z.infer<typeof Terms>;
 
-const ById = z.object({ id: z.string() });
+const ById = z.object({ id: Reference });
 const FileText = z.object({ text: z.string().max(LARGEST_SAVED_TEXT) });
 
 export const customCalls = {

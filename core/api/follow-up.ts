@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { Reference } from '../basics.ts';
 import { ChangeList, Offer } from '../loops/follow-up.ts';
 import { method } from '../protocol/rpc.ts';
 import { RunSummary } from './runs.ts';
 
-const OfLoop = z.object({ loop: z.string() });
+const OfLoop = z.object({ loop: Reference });
 
 export const followUpCalls = {
   'change.list': method(OfLoop.extend({ limit: z.int().min(1).max(500).default(100) }), ChangeList),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AgentMode } from '../agents.ts';
-import { Instant, Settings } from '../basics.ts';
+import { Instant, Reference, Settings } from '../basics.ts';
 import { BotStanding } from '../bots/standing.ts';
 import { Capability } from '../capabilities/names.ts';
 import { EffectKind } from '../effects.ts';
@@ -67,10 +67,10 @@ export const LoopView = z.object({
 });
 export type LoopView = z.infer<typeof LoopView>;
 
-const ById = z.object({ id: z.string() });
-const OnProject = z.object({ account: z.string(), project: ProjectSettings });
+const ById = z.object({ id: Reference });
+const OnProject = z.object({ account: Reference, project: ProjectSettings });
 /** Without `loop`, the instructions for every loop. */
-const Scope = z.object({ loop: z.string().optional() });
+const Scope = z.object({ loop: Reference.optional() });
 
 export const loopCalls = {
   'loop.kinds': method(Nothing, z.array(LoopKind)),
@@ -87,19 +87,19 @@ export const loopCalls = {
   /** One of the kind's own actions, perhaps on an item. `actionsOf` is the typed way to call it. */
   'loop.act': method(
     z.object({
-      loop: z.string(),
-      action: z.string(),
+      loop: Reference,
+      action: Reference,
       input: z.unknown(),
-      on: z.object({ run: z.string(), item: z.string() }).optional(),
+      on: z.object({ run: Reference, item: Reference }).optional(),
     }),
     z.unknown(),
   ),
   'loop.progress': method(ById, z.object({ path: z.string(), text: z.string() })),
   'schedule.next': method(
     z.object({
-      schedule: z.string(),
-      tz: z.string().optional(),
-      from: z.iso.datetime({ offset: true }).optional(),
+      schedule: Reference,
+      tz: Reference.optional(),
+      from: z.iso.datetime({ offset: true }).max(40).optional(),
       count: z.int().min(1).max(1000).default(3),
     }),
     z.array(Instant),
@@ -110,5 +110,5 @@ export const loopCalls = {
   /** Runs set-up and the checks on the target branch, with no model. */
   'project.test': method(OnProject, z.object({ ok: z.boolean(), checks: z.array(CheckResult) })),
   /** Removes finished worktrees, and the one at `discard`, then lists the rest. */
-  'worktrees.tidy': method(z.object({ discard: z.string().optional() }), z.array(WorktreeInfo)),
+  'worktrees.tidy': method(z.object({ discard: Reference.optional() }), z.array(WorktreeInfo)),
 };

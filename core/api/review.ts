@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { BotMatter } from '../bots/requests.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
@@ -52,16 +52,18 @@ export const Approval = z.object({
 });
 export type Approval = z.infer<typeof Approval>;
 
-const ById = z.object({ id: z.string() });
+const ById = z.object({ id: Reference });
+/** The policy then holds each effect to its own, lower limit. */
+const Words = z.string().max(1_000_000);
 
 export const reviewCalls = {
   'review.list': method(Nothing, z.array(ReviewCard)),
   /** Changes a held effect's words, never its target. They pass the policy again. */
   'review.edit': method(
     ById.extend({
-      key: z.string(),
-      title: z.string().optional(),
-      body: z.string().optional(),
+      key: Reference,
+      title: Words.optional(),
+      body: Words.optional(),
       /** For a draft review: the note that `body` is for, counted from 1, in place of the summary. */
       note: z.int().positive().optional(),
       /** Takes that note out. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AgentCall, AgentName, Usage } from '../agents.ts';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { Digest } from '../digest.ts';
 import { Effect, EffectResult, EffectStatus, WritesMode } from '../effects.ts';
 import { Evidence, Hold } from '../evidence.ts';
@@ -117,12 +117,12 @@ export const ResearchRequest = z.object({
 });
 export type ResearchRequest = z.infer<typeof ResearchRequest>;
 
-const ById = z.object({ id: z.string() });
+const ById = z.object({ id: Reference });
 
 export const runCalls = {
   /** Answers at once. While the loop has an unfinished run of the same sort, that run is the answer. */
   'run.start': method(
-    z.object({ loop: z.string(), rehearse: z.boolean().optional(), url: z.string().max(2000).optional() }),
+    z.object({ loop: Reference, rehearse: z.boolean().optional(), url: z.string().max(2000).optional() }),
     RunSummary,
   ),
   /** Starts a run for one question, and answers at once. */
@@ -131,9 +131,9 @@ export const runCalls = {
   'run.request': method(
     z.object({
       request: WorkRequest,
-      loop: z.string().optional(),
+      loop: Reference.optional(),
       /** Among several loops, one that uses this account is taken. */
-      account: z.string().optional(),
+      account: Reference.optional(),
       rehearse: z.boolean().optional(),
     }),
     RunSummary,
@@ -148,11 +148,11 @@ export const runCalls = {
   /** Newest first. `before` is the id of the last run of the page before. */
   'run.list': method(
     z.object({
-      loop: z.string().optional(),
-      status: z.array(RunStatus).optional(),
+      loop: Reference.optional(),
+      status: z.array(RunStatus).max(100).optional(),
       search: z.string().max(200).optional(),
       since: Instant.optional(),
-      before: z.string().optional(),
+      before: Reference.optional(),
       limit: z.int().min(1).max(500).default(50),
     }),
     z.array(RunSummary),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { Problem } from '../problem.ts';
 import { Done, method, Nothing } from '../protocol/rpc.ts';
 import { LoopView } from './loops.ts';
@@ -40,14 +40,14 @@ export const Finding = z.object({
 export type Finding = z.infer<typeof Finding>;
 
 /** Without `loop`, all of them. */
-const Scope = z.object({ loop: z.string().optional() });
+const Scope = z.object({ loop: Reference.optional() });
 
 export const statusCalls = {
   status: method(Nothing, Status),
   doctor: method(Nothing, z.object({ ok: z.boolean(), checks: z.array(Finding) })),
   pause: method(Scope.extend({ until: Instant.optional() }), Status),
   resume: method(Scope, Status),
-  'alert.dismiss': method(z.object({ key: z.string() }), Done),
+  'alert.dismiss': method(z.object({ key: Reference }), Done),
   /** Versions, settings and recent logs, with no secret and none of the owner's content. */
   diagnostics: method(Nothing, z.object({ fileName: z.string(), text: z.string() })),
   /** Makes the sample repository with its account and a rehearsing loop, unless they exist. */

@@ -7,6 +7,8 @@ import { feedAddress, startsWithHost } from './address.ts';
 import { addressesInOpml } from './opml.ts';
 
 export const MOST_FEEDS = 2000;
+/** Comments and repeats count too. */
+const MOST_LINES = 20_000;
 const LONGEST_LINE = 200_000;
 
 const OPML =
@@ -16,8 +18,10 @@ const COMMENT = /(?:^|\s)#.*|^\s*\/\/\s.*/;
 const MEANT_AS_ADDRESS = /\/\/|\.\w{2,20}\//;
 const MARKDOWN_LINK = /\[[^[\]]*\]\((\S+)\)/g;
 
+const Pasted = z.string().max(LARGEST_SAVED_TEXT, { error: () => t('The list is over 2 MB.') });
+
 /** Feeds as they were typed, pasted or saved, in one text or several. What comes out is the clean list. */
-export const FeedList = z.union([z.string(), z.array(z.string())]).transform((given, context) => {
+export const FeedList = z.union([Pasted, z.array(Pasted).max(MOST_LINES)]).transform((given, context) => {
   try {
     return readFeedList([given].flat().join('\n'));
   } catch (error) {

@@ -12,7 +12,7 @@ export const GoalId = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,42}$/i, {
 export const Command = z
   .string()
   .trim()
-  .max(4000)
+  .max(4000, { abort: true })
   .refine((text) => !text.includes('\0'));
 
 /** A file, a folder or a glob, from the top of the project. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Api } from '../api/index.ts';
 import type { ItemView } from '../api/runs.ts';
+import { Reference } from '../basics.ts';
 import { MailAddress } from '../capabilities/mail.ts';
 import { t } from '../i18n/index.ts';
 import { LoopConfig } from '../loop-config.ts';
@@ -52,7 +53,7 @@ export const Original = z.object({
 });
 export type Original = z.infer<typeof Original>;
 
-const DraftText = z.string().max(LONGEST_DRAFT, { error: () => t('The draft is too long.') });
+const DraftText = z.string().max(LONGEST_DRAFT, { abort: true, error: () => t('The draft is too long.') });
 
 /** Each is an action on one triaged message. */
 export const inboxActions = {
@@ -62,7 +63,7 @@ export const inboxActions = {
   save: method(
     z.object({
       text: DraftText.refine((text) => text.trim() !== '', { error: () => t('The draft is empty.') }),
-      version: z.string(),
+      version: Reference,
     }),
     LiveDraft,
   ),

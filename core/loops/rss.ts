@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ItemView } from '../api/runs.ts';
-import { Instant } from '../basics.ts';
+import { Instant, Reference } from '../basics.ts';
 import { Done, method } from '../protocol/rpc.ts';
 
 export const Thumb = z.enum(['up', 'down']);
@@ -38,5 +38,5 @@ export function feedDigestOf({ detail }: Pick<ItemView, 'detail'>): FeedDigest |
 
 export const rssActions = {
   /** Without a thumb, it takes back the earlier one. */
-  rate: method(z.object({ entry: z.string(), thumb: Thumb.optional() }), Done),
+  rate: method(z.object({ entry: Reference, thumb: Thumb.optional() }), Done),
 };

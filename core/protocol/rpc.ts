@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { t } from '../i18n/index.ts';
+import { CALL_ROOM, requireRoom, tooBigMessage } from '../limits.ts';
 import { fail, Problem, ProblemError, toProblem } from '../problem.ts';
+import { clip } from '../text/plain.ts';
 
 export interface Method {
   readonly input: z.ZodType;
@@ -38,15 +40,16 @@ export type Reply = z.infer<typeof Reply>;
 /** Carries one call to the other side. Every transport has this shape. */
 export type Dispatch = (name: string, input: unknown) => Promise<Reply>;
 
-/** Serves a table. Input is parsed before a handler sees it, and a method with no handler is refused. */
-export function serve<T extends Table>(table: T, handlers: Partial<Handlers<T>>): Dispatch {
+/** Serves a table. Input is measured and parsed before a handler sees it, and a method with no handler is refused. */
+export function serve<T extends Table>(table: T, handlers: Partial<Handlers<T>>, room = CALL_ROOM): Dispatch {
   return async (name, input) => {
     try {
       const schema = Object.hasOwn(table, name) ? table[name]?.input : undefined;
       const handler: unknown = handlers[name];
       if (!schema || typeof handler !== 'function') {
-        fail('refused', t('There is no method named {{name}} here.', { name }));
+        fail('refused', t('There is no method named {{name}} here.', { name: clip(name, 100) }));
       }
+      requireRoom(input, room);
       const value: unknown = await handler(parseInput(schema, input));
       return { value };
     } catch (error) {
@@ -71,7 +74,7 @@ export function parseInput<Schema extends z.ZodType>(
   input: unknown,
   at = '',
 ): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: tooBigMessage });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const path = [at, ...(issue?.path ?? []).map(String)].filter(Boolean).join('.');

@@ -7,6 +7,8 @@ import { fail } from '../../core/problem.ts';
 import type { AccountRow } from '../ledger/accounts.ts';
 import type { Ledger } from '../ledger/index.ts';
 
+const MOST_ACCOUNTS = 1000;
+
 export function connectorNamed(type: string): ConnectorManifest {
   return (
     CONNECTORS.find((connector) => connector.type === type) ??
@@ -36,8 +38,15 @@ export function accountNamed(ledger: Ledger, id: string): AccountRow {
   );
 }
 
+/** For a new account, which needs an id of its own and room beside the others. */
 export function requireFreeId(taken: readonly Account[], id: string): void {
-  if (!taken.some((account) => account.id.toLowerCase() === id.toLowerCase())) return;
+  const ids = new Set(taken.map((account) => account.id.toLowerCase()));
+  if (ids.size >= MOST_ACCOUNTS) {
+    fail('invalid', t('Loop X keeps up to {{limit}} accounts.', { limit: MOST_ACCOUNTS }), {
+      fix: t('Remove one that you no longer need.'),
+    });
+  }
+  if (!ids.has(id.toLowerCase())) return;
   fail('conflict', t('There is already an account named “{{id}}”.', { id }), {
     fix: t('Choose another id.'),
     path: 'id',

@@ -13,6 +13,7 @@ import { changeTodo, titleOf } from '../../core/goals/todos.ts';
 import { series, t } from '../../core/i18n/index.ts';
 import { fail, ProblemError } from '../../core/problem.ts';
 import { checkDraft } from '../accounts/draft.ts';
+import { requireFreeId } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import { wrongAccount } from '../loops/validate.ts';
 import { parseSettings } from '../parse-settings.ts';
@@ -21,15 +22,18 @@ import { activeGoal } from './commands.ts';
 import { saveGoal } from './store.ts';
 import { goalFolder, momentOf, openRunOf } from './views.ts';
 
+const MOST_GOALS = 1000;
 const WHERE = ['repo', 'account', 'project', 'target'] as const;
 
 export function addGoal(context: Context, id: string, typed: Settings): Goal {
   const { ledger, loops } = context;
+  const goals = ledger.goals.all();
+  if (goals.length >= MOST_GOALS)
+    fail('invalid', t('Loop X keeps up to {{limit}} goals.', { limit: MOST_GOALS }), {
+      fix: t('Remove one that you no longer need.'),
+    });
   const isTaken = (other: string): boolean => other.toLowerCase() === loopIdOf(id).toLowerCase();
-  if (
-    ledger.goals.all().some((goal) => isTaken(loopIdOf(goal.id))) ||
-    loops.all().some((loop) => isTaken(loop.id))
-  )
+  if (goals.some((goal) => isTaken(loopIdOf(goal.id))) || loops.all().some((loop) => isTaken(loop.id)))
     fail('conflict', t('The id “{{id}}” is taken.', { id }), { fix: t('Choose another id.'), path: 'id' });
   const own = checkSettings(context, typed);
   const settings = own.repo ? { ...own, repo: folderAt(context, own.repo) } : own;
@@ -132,6 +136,7 @@ function localAccountFor(context: Context, folder: string): string | undefined {
   let id = stem;
   for (let suffix = 2; accounts.some((other) => other.id.toLowerCase() === id); suffix++)
     id = `${stem}-${suffix}`;
+  requireFreeId(accounts, id);
   ledger.accounts.put(checkDraft(context, { id, type: 'local', settings: { path: folder } }).account);
   changes.announce('accounts');
   return id;

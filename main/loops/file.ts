@@ -10,13 +10,12 @@ import type { Ledger } from '../ledger/index.ts';
 import { hasPythonLoops } from '../moving-in/python/edition.ts';
 import type { Platform } from '../platform.ts';
 import { withEntry, withoutEntry } from './edit.ts';
-import { parseLoops, VERSION } from './parse.ts';
+import { LARGEST_LOOPS_FILE, parseLoops, refuseLargeFile, VERSION } from './parse.ts';
 import { accountProblem, checkLoop, storedForm } from './validate.ts';
 
 export const LOOPS_FILE = 'loops.json';
 /** Takes its place in a folder whose `loops.json` is, or once was, the Python edition's. */
 export const SIDE_FILE = 'loops.v1.json';
-const LARGEST_BYTES = 5_000_000;
 const EMPTY = `${JSON.stringify({ version: VERSION, loops: [] }, undefined, 2)}\n`;
 
 /** `loops.json`, which the owner may edit too. Its last good version is what runs. */
@@ -83,8 +82,7 @@ export function openLoopsFile(
         path = side;
         return refresh();
       }
-      if (stats && stats.size > LARGEST_BYTES) fail('invalid', t('loops.json is larger than 5 MB.'));
-      const text = readText(path);
+      const text = readText(path, LARGEST_LOOPS_FILE, refuseLargeFile);
       if (text !== undefined && text !== good.text) accept(text);
       problem = text === undefined && good.loops.length > 0 ? missing() : undefined;
     } catch (error) {

@@ -5,6 +5,7 @@ import type { Context } from '../context.ts';
 import { readText, writeAtomically } from '../files.ts';
 
 const LONGEST = 100_000;
+const MOST_BYTES_A_CHARACTER = 4;
 
 export function instructionsPath({ platform }: Context, loop: string | undefined): string {
   const folder = join(platform.dataFolder, 'instructions');
@@ -14,11 +15,10 @@ export function instructionsPath({ platform }: Context, loop: string | undefined
 /** The owner's additions for one loop, or without `loop` for all. */
 export function readInstructions(context: Context, loop?: string): string {
   const path = instructionsPath(context, loop);
-  const text = readText(path)?.trim() ?? '';
-  if (text.length > LONGEST) {
+  const refuse = (): never =>
     fail('invalid', t('{{path}} is longer than 100,000 characters.', { path }), { fix: t('Shorten it.') });
-  }
-  return text;
+  const text = readText(path, LONGEST * MOST_BYTES_A_CHARACTER, refuse)?.trim() ?? '';
+  return text.length > LONGEST ? refuse() : text;
 }
 
 export function writeInstructions(context: Context, loop: string | undefined, text: string): void {

@@ -3,20 +3,26 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  visit,
+  type JSONVisitor,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
+import { CALL_ROOM, DEEPEST, refuseDepth, refuseValues, requireRoom } from '../../core/limits.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { ONE_OFF_LOOP } from '../../core/loops/topics.ts';
 import { fail, ProblemError, toProblem, type Problem } from '../../core/problem.ts';
 import { parseSettings } from '../parse-settings.ts';
 
 export const VERSION = 1;
+export const LARGEST_LOOPS_FILE = 5_000_000;
 const MOST_LOOPS = 1000;
+const MOST_VALUES = 250_000;
+const DIALECT = { allowTrailingComma: true };
 
-const Outline = z.strictObject({ version: z.literal(VERSION), loops: z.array(z.unknown()).max(MOST_LOOPS) });
+const Outline = z.strictObject({ version: z.literal(VERSION), loops: z.array(z.unknown()) });
 const Newer = z.object({ version: z.number().gt(VERSION) });
 
 /**
@@ -24,10 +30,9 @@ const Newer = z.object({ version: z.number().gt(VERSION) });
  * that names the line, the column and the place of the first mistake, its own or that of `read`.
  */
 export function parseJsonFile<Value>(file: string, text: string, read: (value: unknown) => Value): Value {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error || !root) throw located(file, text, error?.offset ?? 0, syntaxProblem(text, error));
+  requireOutline(file, text);
+  const root = parseTree(text, [], DIALECT);
+  if (!root) throw located(file, text, 0, syntaxProblem(text, undefined));
   const repeated = repeatedName(root);
   if (repeated) {
     const message = t('“{{name}}” is given twice.', { name: String(repeated.value) });
@@ -42,12 +47,52 @@ export function parseJsonFile<Value>(file: string, text: string, read: (value: u
   }
 }
 
+/** Stops at the first mistake, or where the text is too deep or too full, before a tree is built of it. */
+function requireOutline(file: string, text: string): void {
+  let [depth, values, offset] = [0, 0, 0];
+  function count(at: number): void {
+    offset = at;
+    if (++values > MOST_VALUES) refuseValues(MOST_VALUES);
+  }
+  function open(at: number): void {
+    count(at);
+    if (++depth > DEEPEST) refuseDepth();
+  }
+  function close(): void {
+    depth--;
+  }
+  const visitor: JSONVisitor = {
+    onObjectBegin: open,
+    onArrayBegin: open,
+    onObjectEnd: close,
+    onArrayEnd: close,
+    onLiteralValue: (_, at) => count(at),
+    onError(error, at) {
+      offset = at;
+      throw new ProblemError(syntaxProblem(text, { error, offset }));
+    },
+  };
+  try {
+    visit(text, visitor, DIALECT);
+  } catch (thrown) {
+    throw located(file, text, offset, toProblem(thrown));
+  }
+}
+
+export function refuseLargeFile(): never {
+  return fail('invalid', t('loops.json is larger than 5 MB.'), {
+    fix: t('Remove the loops that you no longer need, or shorten their settings.'),
+  });
+}
+
 /** Reads the text of `loops.json`. `check` sees each loop. */
 export function parseLoops(
   text: string,
   check: (loop: LoopConfig) => LoopConfig,
   file = 'loops.json',
 ): LoopConfig[] {
+  // The app must never write a file that it would then refuse to read.
+  if (Buffer.byteLength(text) > LARGEST_LOOPS_FILE) refuseLargeFile();
   return parseJsonFile(file, text, (value) => loopsIn(value, check));
 }
 
@@ -60,9 +105,17 @@ function loopsIn(value: unknown, check: (loop: LoopConfig) => LoopConfig): LoopC
         path: 'version',
       });
     }
+    const entries = parseSettings(Outline, value, '').loops;
+    if (entries.length > MOST_LOOPS) {
+      fail('invalid', t('Loop X keeps up to {{limit}} loops.', { limit: MOST_LOOPS }), {
+        fix: t('Remove one that you no longer need.'),
+        path: 'loops',
+      });
+    }
     const loops: LoopConfig[] = [];
-    for (const [index, entry] of parseSettings(Outline, value, '').loops.entries()) {
+    for (const [index, entry] of entries.entries()) {
       at = `loops.${index}`;
+      requireRoom(entry, CALL_ROOM);
       const loop = check(parseSettings(LoopConfig, entry, ''));
       refuseTakenId(loops, loop.id);
       loops.push(loop);
@@ -129,7 +182,7 @@ function repeatedName({ type, children = [] }: Node): Node | undefined {
   return undefined;
 }
 
-function syntaxProblem(text: string, error: ParseError | undefined): Problem {
+function syntaxProblem(text: string, error: Pick<ParseError, 'error' | 'offset'> | undefined): Problem {
   const problem = (message: string, fix: string): Problem => ({ kind: 'invalid', message, fix });
   if (!error || text.trim() === '') {
     return problem(t('The file is empty.'), t('Write {"version": 1, "loops": []} for no loops.'));

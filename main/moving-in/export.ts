@@ -8,6 +8,7 @@ import { withhold } from '../../core/moving-in/withhold.ts';
 import { OAuthClient } from '../../core/oauth.ts';
 import { Preferences } from '../../core/preferences.ts';
 import { fail } from '../../core/problem.ts';
+import { LARGEST_SAVED_TEXT } from '../../core/text/saved-text.ts';
 import type { Context } from '../context.ts';
 import { readInstructions } from '../loops/instructions.ts';
 import { parseJsonFile } from '../loops/parse.ts';
@@ -85,7 +86,12 @@ export function exportConfiguration(context: Context): {
     withheld,
   };
   const day = instant(clock.now()).slice(0, 10);
-  return { fileName: `${FORMAT}-${day}.json`, text: `${JSON.stringify(file, undefined, 2)}\n`, withheld };
+  const text = `${JSON.stringify(file, undefined, 2)}\n`;
+  if (Buffer.byteLength(text) > LARGEST_SAVED_TEXT)
+    fail('invalid', t('The export would be over 2 MB, which is too large to restore.'), {
+      fix: t('Shorten the longest instructions or lists of feeds, or copy a backup instead.'),
+    });
+  return { fileName: `${FORMAT}-${day}.json`, text, withheld };
 }
 
 export function isSetUp({

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { SECOND } from '../../core/basics.ts';
 import type { Grant } from '../../core/connector.ts';
 import { currentLanguage, t } from '../../core/i18n/index.ts';
+import { WORKER_ROOM } from '../../core/limits.ts';
 import { fail, Problem, ProblemError, toProblem } from '../../core/problem.ts';
 import { createPeer } from '../../core/protocol/peer.ts';
 import { caller, serve, type Handlers } from '../../core/protocol/rpc.ts';
@@ -85,7 +86,7 @@ async function converse<Name extends JobName>(
 
   const worker = platform.startWorker(job.name, environment);
   const basic = basicCalls(context, job.grant, groups);
-  let answer = serve(hostCalls, basic);
+  let answer = serve(hostCalls, basic, WORKER_ROOM);
   const peer = createPeer(
     (message) => worker.send(message),
     (name, input) => answer(name, input),
@@ -115,10 +116,10 @@ async function converse<Name extends JobName>(
     cancelStartLimit();
     for (let errand: Errand<Name> = job; ;) {
       signal.throwIfAborted();
-      answer = serve(hostCalls, { ...basic, ...errand.calls });
+      answer = serve(hostCalls, { ...basic, ...errand.calls }, WORKER_ROOM);
       const result = await call(job.name, errand.input);
       // Between errands it may ask for nothing.
-      answer = serve(hostCalls, {});
+      answer = serve(hostCalls, {}, WORKER_ROOM);
       const following = await job.next?.(result);
       if (!following) return result;
       errand = following;

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { z } from 'zod';
 import type { ApiEvent } from '../../core/api/index.ts';
 import { t } from '../../core/i18n/index.ts';
+import { refuseText } from '../../core/limits.ts';
 import { fail, toProblem } from '../../core/problem.ts';
 import { jsonLine, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
 import type { Dispatch } from '../../core/protocol/rpc.ts';
@@ -122,11 +123,12 @@ function sendEvents(site: Site, response: ServerResponse): void {
 async function readJson(request: AsyncIterable<Buffer>): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
+  // The rest is read and dropped: a client whose upload is cut off never sees the refusal.
   for await (const chunk of request) {
     bytes += chunk.length;
     if (bytes <= LARGEST_CALL) chunks.push(chunk);
   }
-  if (bytes > LARGEST_CALL) fail('invalid', t('That is too much text to send at once.'));
+  if (bytes > LARGEST_CALL) refuseText();
   return JSON.parse(Buffer.concat(chunks).toString());
 }
 
