@@ -17,6 +17,12 @@ export function testClock(start: string, zone = 'UTC') {
     jumpTo(time: string) {
       now = Date.parse(time);
     },
+    /** Moves the wall clock and leaves each timer as long to go as it had, as setting the clock does. */
+    shift(milliseconds: number) {
+      now += milliseconds;
+      for (const timer of timers) timer.at += milliseconds;
+    },
+    pending: () => timers.size,
     /** Fires the earliest timer that is due by `limit`, or else moves to `limit` and returns false. */
     step(limit: number) {
       const [first] = [...timers].filter(({ at }) => at <= limit).sort((a, b) => a.at - b.at);
