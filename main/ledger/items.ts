@@ -16,7 +16,7 @@ const Tally = z.object({ loop: z.string(), outcome: Outcome, count: z.number() }
 export interface ItemsTable {
   put(item: ItemRow): ItemRow;
   get(run: string, key: string): ItemRow | undefined;
-  of(run: string): ItemRow[];
+  of(run: string, limit?: number): ItemRow[];
   /** The loop's newest that have a briefing or a detail. */
   results(loop: string, limit: number): ItemRow[];
   /** These two are about the runs that have ended since a time. */
@@ -29,11 +29,15 @@ export function itemsTable(db: Database): ItemsTable {
   return {
     put: rows.put,
     get: (run, key) => rows.one('WHERE run = ? AND key = ?', run, key),
-    of: (run) => rows.all('WHERE run = ? ORDER BY seq', run),
+    of: (run, limit = -1) =>
+      rows.all(
+        'WHERE seq IN (SELECT seq FROM items WHERE run = ? ORDER BY seq LIMIT ?) ORDER BY seq',
+        run,
+        limit,
+      ),
     results: (loop, limit) =>
       rows.all(
-        `WHERE run IN (SELECT id FROM runs WHERE loop = ?)
-          AND coalesce(doc -> 'briefing', doc -> 'detail') IS NOT NULL ORDER BY seq DESC LIMIT ?`,
+        'WHERE seq IN (SELECT item FROM results WHERE loop = ? ORDER BY item DESC LIMIT ?) ORDER BY seq DESC',
         loop,
         limit,
       ),
@@ -42,7 +46,7 @@ export function itemsTable(db: Database): ItemsTable {
         db
           .prepare(
             `SELECT loop, items.doc ->> 'outcome' AS outcome, count(*) AS count
-              FROM runs JOIN items ON items.run = runs.id WHERE ended_at >= ? GROUP BY 1, 2`,
+              FROM runs INDEXED BY runs_by_end CROSS JOIN items ON items.run = runs.id WHERE ended_at >= ? GROUP BY 1, 2`,
           )
           .all(since),
       ),

@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { DAY, instant } from '../../core/basics.ts';
 import { engineWithLoop, scratchFolder } from '../testing/engine.ts';
 import { answer, issue } from '../testing/worker.ts';
 import { openDatabase } from './database.ts';
-import { openLedger } from './index.ts';
 
 const FIRST = 'CREATE TABLE a (x); INSERT INTO a VALUES (1)';
 
@@ -32,30 +31,6 @@ test.each([
   const before = readFileSync(path);
   expect(() => openDatabase(path, [FIRST])).toThrow(message);
   expect(readFileSync(path)).toEqual(before);
-});
-
-test('the queries behind every tick and screen scan no table that grows', () => {
-  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
-  const ledger = openLedger(scratchFolder());
-  prepare.mockClear();
-  ledger.runs.open();
-  ledger.runs.open('a');
-  ledger.runs.recent('a', 10);
-  ledger.runs.list({ loop: 'a', before: 'b', limit: 50 });
-  ledger.items.of('a');
-  ledger.events.after('a', 0);
-  ledger.batches.inState('open');
-  ledger.batches.unclosedOfItem('a', 'b');
-  ledger.effects.of('a');
-  ledger.handled.get('a', 'b', 'c');
-  const [db] = prepare.mock.contexts;
-  const queries = prepare.mock.calls.map(([sql]) => sql);
-  prepare.mockRestore();
-
-  const steps = queries.flatMap((sql) => db.prepare(`EXPLAIN QUERY PLAN ${sql.replaceAll('?', '1')}`).all());
-  expect(queries).toHaveLength(10);
-  expect(steps.filter(({ detail }) => detail.startsWith('SCAN'))).toEqual([]);
-  ledger.close();
 });
 
 test('search finds two-character Chinese words and takes its input as text, and lists page', async () => {

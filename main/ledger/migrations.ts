@@ -210,4 +210,32 @@ export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE imports (loop TEXT AS (doc ->> 'loop') STORED UNIQUE, doc TEXT NOT NULL);
   `,
+  `
+  CREATE INDEX runs_by_loop_and_status ON runs (loop, status);
+
+  CREATE VIRTUAL TABLE trigrams USING fts5 (
+    text, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1
+  );
+  CREATE TRIGGER run_removed AFTER DELETE ON runs BEGIN DELETE FROM trigrams WHERE rowid = old.seq; END;
+  CREATE TABLE unindexed (mark INTEGER PRIMARY KEY, run TEXT UNIQUE REFERENCES runs (id) ON DELETE CASCADE);
+  INSERT INTO unindexed (run) SELECT id FROM runs ORDER BY seq;
+
+  CREATE TABLE results (item INTEGER PRIMARY KEY REFERENCES items (seq) ON DELETE CASCADE, loop TEXT);
+  CREATE INDEX results_by_loop ON results (loop);
+  CREATE VIEW items_with_results AS
+    SELECT items.seq AS item, loop FROM items JOIN runs ON id = run
+      WHERE coalesce(items.doc -> 'briefing', items.doc -> 'detail') IS NOT NULL;
+  INSERT INTO results SELECT * FROM items_with_results;
+  CREATE TRIGGER item_added AFTER INSERT ON items BEGIN
+    INSERT INTO results SELECT * FROM items_with_results WHERE item = new.seq;
+  END;
+  CREATE TRIGGER item_changed AFTER UPDATE ON items BEGIN
+    DELETE FROM results WHERE item = new.seq;
+    INSERT INTO results SELECT * FROM items_with_results WHERE item = new.seq;
+  END;
+
+  CREATE INDEX handled_by_sighting ON handled (loop, doc ->> 'seenAt', key);
+  CREATE INDEX handled_undated ON handled (doc ->> 'seenAt') WHERE doc ->> 'seenAt' IS NULL;
+  CREATE INDEX handled_with_summary ON handled (doc ->> 'seenAt') WHERE doc ->> 'summary' != '';
+  `,
 ];

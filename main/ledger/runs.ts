@@ -4,10 +4,9 @@ import { RunSummary } from '../../core/api/runs.ts';
 import { Instant } from '../../core/basics.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { Problem } from '../../core/problem.ts';
-import type { RunStatus } from '../../core/runs.ts';
 import { WorkRequest } from '../../core/work-request.ts';
-import { documents, type Parameter } from './documents.ts';
-import { searchTerms } from './search.ts';
+import { documents } from './documents.ts';
+import { pageOfRuns, type RunQuery } from './run-query.ts';
 
 const Run = RunSummary.extend({
   /** Asked for as a rehearsal, whatever the loop's own mode. */
@@ -40,15 +39,6 @@ const Run = RunSummary.extend({
 });
 export type Run = z.infer<typeof Run>;
 
-export interface RunQuery {
-  readonly loop?: string | undefined;
-  readonly status?: readonly RunStatus[] | undefined;
-  readonly search?: string | undefined;
-  readonly since?: string | undefined;
-  readonly before?: string | undefined;
-  readonly limit: number;
-}
-
 export interface RunsTable {
   put(run: Run): Run;
   get(id: string): Run | undefined;
@@ -78,15 +68,7 @@ export function runsTable(db: Database): RunsTable {
         loop,
         limit,
       ),
-    list(query) {
-      const filters = filtersOf(query);
-      const where = filters.map(([sql]) => sql).join(' AND ') || 'true';
-      return rows.all(
-        `WHERE ${where} ORDER BY seq DESC LIMIT ?`,
-        ...filters.map(([, value]) => value),
-        query.limit,
-      );
-    },
+    list: (query) => rows.all(...pageOfRuns(query)),
     count: () => rows.count(''),
     prune: (endedBefore, limit) =>
       rows.remove(
@@ -99,18 +81,4 @@ export function runsTable(db: Database): RunsTable {
         limit,
       ),
   };
-}
-
-function filtersOf({ loop, status, search = '', since, before }: RunQuery): [string, Parameter][] {
-  const filters: [string, Parameter | undefined][] = [
-    ['loop = ?', loop],
-    ['status IN (SELECT value FROM json_each(?))', status?.length ? JSON.stringify(status) : undefined],
-    ['coalesce(ended_at, created_at) >= ?', since && new Date(since).toISOString()],
-    ['seq < (SELECT seq FROM runs WHERE id = ?)', before],
-    ...searchTerms(search).map((term): [string, string] => [
-      'EXISTS (SELECT 1 FROM search WHERE run = runs.id AND instr(words, ?))',
-      term,
-    ]),
-  ];
-  return filters.filter((filter): filter is [string, Parameter] => filter[1] !== undefined);
 }

@@ -8,9 +8,11 @@ import type { Card } from '../ledger/cards.ts';
 import type { Run } from '../ledger/runs.ts';
 import { titleOf } from '../loops/kinds.ts';
 import { itemLine, OUTCOME_HEADINGS } from './digest.ts';
-import { itemResults } from './result.ts';
+import { itemResults, type ItemResult } from './result.ts';
 
 const RUNS_SHOWN = 20;
+/** In all, since the file is rewritten for each item. The newest runs get them. */
+const ITEMS_SHOWN = 100;
 
 export function progressPath({ platform }: Context, loop: string): string {
   return join(platform.dataFolder, 'progress', loop, 'PROGRESS.md');
@@ -18,10 +20,20 @@ export function progressPath({ platform }: Context, loop: string): string {
 
 /** What happened and what is open, from the ledger alone. */
 export function progressText(context: Context, id: string): string {
-  const { ledger, loops } = context;
+  const { ledger, loops, clock } = context;
   const loop = loops.get(id);
   const cards = ledger.cards.ofLoop(id).map((card) => cardLine(context, card));
-  const runs = ledger.runs.list({ loop: id, limit: RUNS_SHOWN }).map((run) => runBlock(context, run));
+  const times = new Intl.DateTimeFormat('sv', {
+    dateStyle: 'short',
+    timeStyle: 'short',
+    timeZone: clock.timeZone(),
+  });
+  let room = ITEMS_SHOWN;
+  const runs = ledger.runs.list({ loop: id, limit: RUNS_SHOWN }).map((run) => {
+    const items = itemResults(ledger, run.id, room);
+    room -= items.length;
+    return runBlock(times, run, items);
+  });
   const blocks = [
     `# ${asText(loop ? titleOf(loop) : id)}`,
     t('Loop X rewrites this file after each item and each run, so edits to it are lost.'),
@@ -54,9 +66,8 @@ function cardLine({ ledger }: Context, card: Card): string {
   return `- ${asText([item?.reference, card.title].filter(Boolean).join(' '))}: ${asText(card.reason)}`;
 }
 
-function runBlock({ ledger, clock }: Context, run: Run): string {
-  const when = new Date(run.startedAt ?? run.createdAt).toLocaleString('sv', { timeZone: clock.timeZone() });
-  const lines = itemResults(ledger, run.id).map((item) => {
+function runBlock(times: Intl.DateTimeFormat, run: Run, items: readonly ItemResult[]): string {
+  const lines = items.map((item) => {
     const { text, detail, url } = itemLine(item);
     const parts = [
       `- **${t(OUTCOME_HEADINGS[item.outcome])}** ${asText(text)}`,
@@ -65,7 +76,13 @@ function runBlock({ ledger, clock }: Context, run: Run): string {
     ];
     return parts.filter(Boolean).join('\n  ');
   });
-  return [`### ${when.slice(0, -':ss'.length)}`, asText(run.reason), lines.join('\n')]
+  const more = Object.values(run.outcomes).reduce((sum, count) => sum + count, -items.length);
+  if (more > 0) lines.push(`- ${t('And {{count}} more.', { count: more })}`);
+  return [
+    `### ${times.format(Date.parse(run.startedAt ?? run.createdAt))}`,
+    asText(run.reason),
+    lines.join('\n'),
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -52,14 +52,19 @@ export function changeRun(context: Context, id: string, change: Partial<Run>): R
 
 export function saveItem(context: Context, item: ItemRow): ItemRow {
   const { ledger } = context;
+  const before = ledger.items.get(item.run, item.key);
   ledger.items.put(item);
-  ledger.search.index(item.run, item.key, [item.reference, item.title, item.summary, item.outcome]);
-  const outcomes: Run['outcomes'] = {};
-  for (const { outcome, active } of ledger.items.of(item.run)) {
-    if (!active) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-  }
+  ledger.search.put(item.run, item.key, [item.reference, item.title, item.summary, item.outcome]);
+  const outcomes = counted(counted(runNamed(context, item.run).outcomes, before, -1), item, 1);
   changeRun(context, item.run, { outcomes });
   return item;
+}
+
+/** An item that is being worked on has no outcome yet. */
+function counted(outcomes: Run['outcomes'], item: ItemRow | undefined, step: 1 | -1): Run['outcomes'] {
+  if (!item || item.active) return outcomes;
+  const { [item.outcome]: count = 0, ...others } = outcomes;
+  return count + step > 0 ? { ...outcomes, [item.outcome]: count + step } : others;
 }
 
 /** An item whose work was cut off stays `waiting`, which spends no attempt. */
@@ -89,7 +94,7 @@ export function note(context: Context, run: string, text: string, item?: string)
 
 function store({ ledger, loops, changes }: Context, run: Run): Run {
   const stored = ledger.runs.put(run);
-  ledger.search.index(run.id, '', [
+  ledger.search.put(run.id, '', [
     run.id,
     loops.get(run.loop)?.name,
     run.question,

@@ -13,8 +13,8 @@ export interface ItemResult extends ItemRow {
   readonly effects: readonly EffectRow[];
 }
 
-export function itemResults(ledger: Ledger, run: string): ItemResult[] {
-  return ledger.items.of(run).map((item) => ({
+export function itemResults(ledger: Ledger, run: string, limit?: number): ItemResult[] {
+  return ledger.items.of(run, limit).map((item) => ({
     ...item,
     writes: item.batch === undefined ? undefined : ledger.batches.get(item.batch),
     effects: item.batch === undefined ? [] : ledger.effects.of(item.batch),

@@ -15,6 +15,7 @@ import { showNotices } from '../notices.ts';
 import { dispatchRuns } from './dispatch.ts';
 import { dropEndedPauses } from './pause.ts';
 import { pruneHistory } from './retention.ts';
+import { indexRuns } from './search-index.ts';
 import { claimSlots } from './slots.ts';
 import { claimWakes } from './wakes.ts';
 
@@ -49,6 +50,7 @@ export function tick(context: Context): number {
     forgetDowntime,
     clearRestoreAlert,
     pruneHistory,
+    indexRuns,
     showNotices,
   ].map((step) => {
     if (!hasStorage(context)) return clock.now() + MINUTE;
