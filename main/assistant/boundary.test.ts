@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { hostCalls } from '../../core/protocol/worker.ts';
 import { settle, TOKEN } from '../testing/engine.ts';
 import { answer, issue } from '../testing/worker.ts';
 import { assistantDesk } from './testing/desk.ts';
-
-vi.mock('../../workers/sessions/index.ts', () => ({ startSession: vi.fn() }));
 
 const ISSUE = 'https://code.example/group/app/-/issues/7';
 const nightly = (project = {}, more = {}) => ({

@@ -6,8 +6,6 @@ import { fail, ProblemError } from '../../core/problem.ts';
 import { settle } from '../testing/engine.ts';
 import { assistantDesk } from './testing/desk.ts';
 
-vi.mock('../../workers/sessions/index.ts', () => ({ startSession: vi.fn() }));
-
 const never = () => new Promise(() => undefined);
 const states = (exchanges) => exchanges.map(({ state }) => state);
 

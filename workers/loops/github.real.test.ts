@@ -1,10 +1,8 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { DAY, instant } from '../../core/basics.ts';
 import { loopOnGitHub } from './ci-doctor/testing/code-host.ts';
 
 // The loops that only read, on the GitHub stand-in. Their journeys in `e2e/briefs` run on GitLab.
-
-vi.mock('../agents/index.ts', { spy: true });
 
 const outline = ({ items }) =>
   items[0].briefing.sections.map(({ heading, lines }) => [heading, ...lines.map(({ text }) => text)]);

@@ -1,12 +1,14 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { fail } from '../../core/problem.ts';
 import { readLinkedPages } from './linked-pages.ts';
 
-vi.mock('./accounts.ts', () => ({ accountsWith: ({ loop }) => loop.use }));
-
 async function read(accounts, links) {
   const events = [];
-  const job = { signal: new AbortController().signal, capability: async (id) => ({ pageAt: accounts[id] }) };
+  const job = {
+    signal: new AbortController().signal,
+    grant: { accounts: Object.keys(accounts).map((id) => ({ id, type: 'notion' })) },
+    capability: async (id) => ({ pageAt: accounts[id] }),
+  };
   const desk = { record: (event) => events.push(event) };
   return { events, ...(await readLinkedPages({ job, loop: { use: Object.keys(accounts) } }, desk, links)) };
 }

@@ -3,14 +3,14 @@ import { AGENTS } from '../../../core/agents.ts';
 import { toProblem } from '../../../core/problem.ts';
 import { talk } from '../../../workers/assistant/talk.ts';
 import { converse } from '../../../workers/sessions/conversation.ts';
-import { startSession } from '../../../workers/sessions/index.ts';
+import * as sessions from '../../../workers/sessions/index.ts';
 import { served } from '../../../workers/sessions/tool-server.ts';
 import { engineWithLoop, settle } from '../../testing/engine.ts';
 import { agentCall } from '../../testing/worker.ts';
 
 /**
  * The real engine and the assistant's real worker code, with a stand-in for the agent's process: `agent.script`
- * takes each turn. The test's file must mock `workers/sessions/index.ts`.
+ * takes each turn.
  */
 export async function assistantDesk(loop = {}) {
   const app = await engineWithLoop(loop);
@@ -23,7 +23,9 @@ export async function assistantDesk(loop = {}) {
     /** All that any of them was told. */
     heard: [],
   };
-  vi.mocked(startSession).mockImplementation(async (_job, setup, options) => open(agent, setup, options));
+  vi.spyOn(sessions, 'startSession').mockImplementation(async (_job, setup, options) =>
+    open(agent, setup, options),
+  );
   app.world.jobs['assistant.talk'] = (input, worker) => talk(worker, input.agent);
 
   const desk = {

@@ -1,8 +1,6 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { diagnosisOf, handOver } from '../../../core/loops/ci-doctor.ts';
 import { loopOnGitHub, loopOnGitLab } from './testing/code-host.ts';
-
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 
 const failing = (took, name = 'adds') => ({
   jobs: [

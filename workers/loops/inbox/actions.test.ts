@@ -3,7 +3,6 @@ import { addSenderRule } from '../../../core/loops/inbox.ts';
 import { REPLIES } from '../../../e2e/inbox/script.ts';
 import { openOffice } from './testing/office.ts';
 
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 vi.setConfig({ testTimeout: 60_000 });
 
 async function withDraft(loop = {}) {

@@ -7,7 +7,6 @@ import { inboxScript, isSorting, mailIn, REPLIES, sorts } from '../../../e2e/inb
 import { OWNER } from './testing/mailbox.ts';
 import { openOffice } from './testing/office.ts';
 
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 vi.setConfig({ testTimeout: 60_000 });
 
 const outcomes = ({ items }) => items.map(({ outcome }) => outcome);

@@ -1,12 +1,11 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { DAY, HOUR, instant, MINUTE } from '../../../core/basics.ts';
 import { fail } from '../../../core/problem.ts';
-import { askAgent } from '../../agents/index.ts';
+import * as agents from '../../agents/index.ts';
 import { calendarWith, meeting, NOW, openOffice, person, section } from './testing/office.ts';
 
 // The real CLIs play their part in e2e/meetings.
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
-const agent = vi.mocked(askAgent);
+const agent = vi.spyOn(agents, 'askAgent');
 const advice = (more = {}) => ({ summary: 'A summary.', points: [], followUps: [], ...more });
 const lastPrompt = () => agent.mock.lastCall[2].prompt;
 beforeEach(() => void agent.mockReset().mockResolvedValue(advice()));

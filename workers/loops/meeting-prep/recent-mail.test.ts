@@ -3,8 +3,6 @@ import { MINUTE } from '../../../core/basics.ts';
 import { openOffice } from '../inbox/testing/office.ts';
 import { calendarWith, meeting, person } from './testing/office.ts';
 
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
-
 test('mail from a sender whom the inbox loop excludes reaches neither the model nor the brief', async () => {
   const office = await openOffice({ settings: { exclude: ['law.example'] } });
   const { app, box, boxes } = office;

@@ -1,7 +1,5 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { loopOnGitHub, loopOnGitLab } from '../ci-doctor/testing/code-host.ts';
-
-vi.mock('../../agents/index.ts', () => ({ askAgent: vi.fn() }));
 
 const SUM = Array.from({ length: 20 }, (_, n) => `export const value${n + 1} = ${n + 1};\n`).join('');
 const WRONG = SUM.replace('value5 = 5', 'value5 = 55');

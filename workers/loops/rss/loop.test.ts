@@ -1,10 +1,8 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { fail } from '../../../core/problem.ts';
 import { scoring } from '../../../e2e/feeds/script.ts';
 import { postsOf } from '../../../e2e/stand-ins/feeds.ts';
 import { openNewsroom } from './testing/newsroom.ts';
-
-vi.mock('../../agents/index.ts');
 
 const byNumber = scoring(({ title }) => ({ score: Number(title.split(' ')[1]) }));
 

@@ -9,7 +9,6 @@ import { runLoop } from '../../../jobs/run.ts';
 import { createJob } from '../../../runtime/job.ts';
 
 // The real engine, loop and connector in one process, with stand-ins for the code host and the agent.
-// The test file has to mock `workers/agents/index.ts`.
 
 const FILES = { 'README.md': '# App\n' };
 
@@ -37,7 +36,7 @@ async function loopOn(type, { url, token }, loop) {
       return app.run(loop.kind, more);
     },
   };
-  vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
+  vi.spyOn(agents, 'askAgent').mockImplementation(async (_job, _setup, task) => {
     scene.asked.push(task);
     return task.answer.parse(scene.answer);
   });

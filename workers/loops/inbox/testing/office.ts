@@ -11,7 +11,6 @@ import { standInMailbox } from './mailbox.ts';
 
 /**
  * The real engine, ledger, runtime and loop in one process, with stand-ins for the mailboxes and the agent.
- * The test file has to mock `workers/agents/index.ts`.
  */
 export async function openOffice({ accounts = ['work'], ...loop } = {}) {
   const app = await testEngine();
@@ -35,7 +34,7 @@ export async function openOffice({ accounts = ['work'], ...loop } = {}) {
       await settle();
     },
   };
-  vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
+  vi.spyOn(agents, 'askAgent').mockImplementation(async (_job, _setup, task) => {
     office.asked.push(task);
     return task.answer.parse((await office.script(task)).answer);
   });

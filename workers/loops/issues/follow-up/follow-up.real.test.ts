@@ -1,9 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { MINUTE } from '../../../../core/basics.ts';
 import { fail } from '../../../../core/problem.ts';
 import { withOpenChange } from './testing/scene.ts';
-
-vi.mock('../../../agents/index.ts', { spy: true });
 
 const NOTED = { 'notes.txt': 'Adds two numbers.\n' };
 

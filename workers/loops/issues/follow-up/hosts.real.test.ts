@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { stopAfterTest } from '../../../../connectors/testing/open.ts';
 import { LoopConfig } from '../../../../core/loop-config.ts';
 import { diagnosisOf, handOver } from '../../../../core/loops/ci-doctor.ts';
@@ -7,8 +7,6 @@ import { startGitHub } from '../../../../e2e/stand-ins/github/index.ts';
 import { BUGGY, git, makeRepository, RUN_TESTS, scratchMachine } from '../../../workspace/testing/project.ts';
 import { loopOnGitHub } from '../../ci-doctor/testing/code-host.ts';
 import { issuesLoop } from './testing/scene.ts';
-
-vi.mock('../../../agents/index.ts', { spy: true });
 
 async function moveTo({ app }, use, project) {
   await app.api('loop.remove', { id: 'issues' });

@@ -12,7 +12,7 @@ import { createJob } from '../../../runtime/job.ts';
 
 /**
  * The real engine, loop and connector in one process, with stand-ins for the sites, the agent and the channel.
- * `feeds` gives each feed's posts by name. The test file has to mock `workers/agents/index.ts`.
+ * `feeds` gives each feed's posts by name.
  */
 export async function openNewsroom(feeds, settings = {}) {
   const [app, site] = await Promise.all([testEngine(), stopAfterTest(startFeedSite())]);
@@ -41,7 +41,7 @@ export async function openNewsroom(feeds, settings = {}) {
       };
     },
   };
-  vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
+  vi.spyOn(agents, 'askAgent').mockImplementation(async (_job, _setup, task) => {
     room.asked.push(task);
     return task.answer.parse(room.script(task).answer);
   });

@@ -17,7 +17,7 @@ const BLANK = {
 
 /**
  * An `issues` loop. Its engine, git, the sandbox and the checks are real;
- * the code host and the agents are stand-ins. The test file has to mock `workers/agents/index.ts`.
+ * the code host and the agents are stand-ins.
  */
 export async function issuesLoop(settings = {}, onHost = loopOnGitLab) {
   const projects = [{ project: 'team/app', test: RUN_TESTS }];
@@ -47,7 +47,7 @@ export async function issuesLoop(settings = {}, onHost = loopOnGitLab) {
       await app.pass(0);
     },
   });
-  vi.mocked(agents.askAgent).mockImplementation(async (_job, _setup, task) => {
+  vi.spyOn(agents, 'askAgent').mockImplementation(async (_job, _setup, task) => {
     scene.asked.push(task);
     if (task.prompt.includes('what="suspects"')) return task.answer.parse(scene.answer);
     if (task.access.mode === 'sealed') return { agrees: true, weakensTests: false, reason: '' };
