@@ -10,7 +10,7 @@ import { z } from 'zod';
 
 /** The sandbox library, lent to one command. */
 export interface Library {
-  /** Starts a proxy under these rules, and returns the shell command that runs the script inside them. */
+  /** Starts the proxy that these rules need, and returns the shell command that runs the script inside them. */
   wrap(rules: SandboxRuntimeConfig, script: string): Promise<string>;
   /** Stops the proxy. */
   release(): Promise<void>;
@@ -41,13 +41,22 @@ export function libraryEntry(): string {
   return createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime');
 }
 
+/**
+ * On Linux a proxy takes three relays and most of a command's start-up. A command that may reach nothing goes
+ * without, which leaves it in a network of its own with no way out.
+ */
+function needsProxy({ network }: SandboxRuntimeConfig): boolean {
+  return process.platform !== 'linux' || network.allowedDomains.length > 0;
+}
+
 function inProcess(): Library {
   isLent = true;
   const loading = import('@anthropic-ai/sandbox-runtime');
   return {
     async wrap(rules, script) {
       const { SandboxManager } = await loading;
-      await SandboxManager.initialize(rules);
+      if (needsProxy(rules)) await SandboxManager.initialize(rules);
+      else SandboxManager.updateConfig(rules);
       return SandboxManager.wrapWithSandbox(script, '/bin/bash');
     },
     async release() {

@@ -1,12 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { service } from '../../agents/testing/bench.ts';
 import { runGuarded } from '../../process/guarded.ts';
 import { problemOf, scratchMachine, scratchProject, write } from '../testing/project.ts';
 import { proveSandbox } from './probe.ts';
-import type { RunSandboxed } from './run.ts';
+import { type RunSandboxed, runSandboxed } from './run.ts';
 
-function probe(isFolderDenied: boolean, run?: RunSandboxed) {
+function site(isFolderDenied: boolean) {
   const { context, root } = scratchMachine();
   write(root, { 'tree/file': '' });
   const denied = isFolderDenied ? [context.dataFolder] : [];
@@ -19,6 +20,11 @@ function probe(isFolderDenied: boolean, run?: RunSandboxed) {
     ports: [],
     env: {},
   };
+  return { context, walls };
+}
+
+function probe(isFolderDenied: boolean, run?: RunSandboxed) {
+  const { context, walls } = site(isFolderDenied);
   return problemOf(proveSandbox(context, walls, context.dataFolder, run));
 }
 
@@ -56,4 +62,17 @@ test('no workspace opens when the sandbox cannot start', async () => {
     message: expect.stringContaining('no permission'),
   });
   expect(readdirSync(join(context.dataFolder, 'worktrees'))).toEqual([]);
+});
+
+test('a command that is granted nothing reaches nothing, also between two that are granted a service', async () => {
+  const { context, walls } = site(true);
+  const database = await service('');
+  const address = `http://127.0.0.1:${database.port}/`;
+  const script = `curl -sf --noproxy '*' ${address} || curl -sf --noproxy '' ${address}`;
+  const reached = [];
+  for (const ports of [[database.port], [], [database.port]]) {
+    const { exitCode } = await runSandboxed(context, { ...walls, ports }, { script, timeoutMs: 60_000 });
+    reached.push(exitCode === 0);
+  }
+  expect([reached, database.calls]).toEqual([[true, false, true], 2]);
 });

@@ -132,6 +132,8 @@ function rulesFor(
         noProxy: proxy('NO_PROXY'),
       },
     },
+    // The library searches the current folder for names to guard, and no command can write there.
+    mandatoryDenySearchDepth: 1,
     seccomp: { applyPath: join(helpers, 'seccomp', process.arch, 'apply-seccomp') },
     javaAgentJarPath: join(helpers, 'java-proxy-agent/srt-proxy-agent.jar'),
   };
