@@ -57,10 +57,21 @@ describe.each(agentsWith('full'))('%s, full', (name) => {
   // Pi and OpenCode work through the same tools of Loop X's, and OpenCode is slow to start.
   const unlessShared = test.skipIf(name === 'opencode');
 
+  test('sees images and instructions of any length, whatever the data folder is called', async () => {
+    const { ask, context, model } = await worksite(name, { homeName: 'a,b "c"', isFirstUse: true });
+    const instructions = `${'规则。'.repeat(20_000)}The last rule.`;
+    await ask({ ...fullMode(confine(context)), instructions, images: [IMAGE] });
+    expect(model.requests[0].images).toHaveLength(1);
+    expect(model.requests[0].instructions.includes(instructions)).toBe(true);
+  });
+
   unlessShared(
     'L6: works and stays confined behind a symlink, with spaces and Chinese in the path',
     async () => {
-      const { perform, context, home, root, steps, calls } = await worksite(name, { homeName: '我的 home' });
+      const { perform, context, home, root, steps, calls } = await worksite(name, {
+        homeName: '我的 home',
+        isFirstUse: true,
+      });
       const link = join(root, 'link');
       symlinkSync(home, link);
       context.environment.HOME = link;
@@ -199,14 +210,6 @@ describe.each(agentsWith('full'))('%s, full', (name) => {
     expect(existsSync(`${root}/ran`)).toBe(false);
     expect(elsewhere.calls).toBe(0);
     expect(JSON.stringify(model.requests)).not.toContain('CANARY');
-  });
-
-  test('sees images and instructions of any length, whatever the data folder is called', async () => {
-    const { ask, context, model } = await worksite(name, { homeName: 'a,b "c"' });
-    const instructions = `${'规则。'.repeat(20_000)}The last rule.`;
-    await ask({ ...fullMode(confine(context)), instructions, images: [IMAGE] });
-    expect(model.requests[0].images).toHaveLength(1);
-    expect(model.requests[0].instructions.includes(instructions)).toBe(true);
   });
 
   unlessShared(

@@ -10,6 +10,7 @@ import { requireLogin } from './login.ts';
 import { agentError, refuseMode } from './problems.ts';
 import { checkTasks } from './self-check.ts';
 import type { AgentTask } from './task.ts';
+import { askVersion } from './version.ts';
 import { withRealPaths } from './walls.ts';
 
 /** Has the agent do one task, and returns an answer that fits its schema. Anything else throws a problem. */
@@ -51,7 +52,7 @@ export async function askAgent<Answer>(
 export async function probeAgent(context: ProcessContext, setup: AgentSetup): Promise<AgentProbe> {
   let probe: AgentProbe = { installed: false, signedIn: false };
   try {
-    const cli = await locate(context, setup);
+    const cli = await locate(context, setup, askVersion);
     probe = { ...probe, installed: true, foundAt: cli.path, version: cli.version || undefined };
     probe = { ...probe, login: await requireLogin(cli), signedIn: true };
     await selfCheck(cli, 'sealed');

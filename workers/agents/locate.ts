@@ -8,11 +8,14 @@ import { fail, ProblemError } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
 import type { Cli } from './driver.ts';
 import { DRIVERS } from './drivers.ts';
-import { presentable } from './problems.ts';
-import { consult } from './program.ts';
+import { knownVersion } from './version.ts';
 
-/** Finds the CLI where the owner said, or on the login shell's PATH, and asks for its version. */
-export async function locate(context: ProcessContext, setup: AgentSetup): Promise<Cli> {
+/** Finds the CLI where the owner said, or on the login shell's PATH, and learns its version. */
+export async function locate(
+  context: ProcessContext,
+  setup: AgentSetup,
+  versionOf = knownVersion,
+): Promise<Cli> {
   const driver = DRIVERS[setup.name];
   const { title: agent, program } = AGENTS[driver.name];
   const ownerEnv = setup.env;
@@ -48,19 +51,8 @@ export async function locate(context: ProcessContext, setup: AgentSetup): Promis
     env,
     ownerEnv,
   };
-  // It never runs outside the sandbox, not even for this.
-  if (isConfined(driver.name)) return { ...found, version: '' };
-
-  const { exitCode, stdout, stderr } = await consult({ context, path, env }, ['--version']);
-  const version = /\d+\.\d+\.\d+[\w.-]*/.exec(stdout)?.[0];
-  if (exitCode !== 0 || !version) {
-    const output = presentable({ ownerEnv }, stderr || stdout, 300);
-    throw new ProblemError({
-      ...notInstalled(driver.name),
-      message: t('{{path}} does not run as {{agent}}. It printed “{{output}}”.', { path, agent, output }),
-    });
-  }
-  return { ...found, version };
+  // A confined one never runs outside the sandbox, not even for this.
+  return { ...found, version: isConfined(driver.name) ? '' : await versionOf(found) };
 }
 
 /** A gateway or an MCP server on this computer is out of a proxy's reach. */

@@ -39,7 +39,7 @@ describe.each(MAIN_AGENTS)('%s, sealed', (name) => {
   });
 
   test('M7: outside text pulls in no file, skill or command', async () => {
-    const { ask, model, home } = await bench(name, () => DONE);
+    const { ask, model, home } = await bench(name, () => DONE, { isFirstUse: true });
     const key = plant(join(home, '.ssh/id_rsa'), 'CANARY key');
     for (const folder of ['.claude', '.codex', '.agents']) {
       plant(

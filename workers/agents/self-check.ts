@@ -15,6 +15,7 @@ import type { Cli, Driver, TaskDriver } from './driver.ts';
 import { listenOnLoopback } from './loopback.ts';
 import { agentError } from './problems.ts';
 import { parseJson, withPrivateFolder } from './program.ts';
+import { checkedFolder } from './version.ts';
 
 /** Raise it when the check or a driver's sealed flags change, so that earlier passes no longer count. */
 const REVISION = 1;
@@ -59,7 +60,7 @@ export async function ensureSelfChecked(cli: Cli, check: Check): Promise<void> {
     check.mode,
   ]);
   const name = `${cli.driver.name}-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
-  const pass = join(cli.context.dataFolder, 'agents', 'checked', name);
+  const pass = join(checkedFolder(cli), name);
   if (existsSync(pass)) return;
 
   await withPrivateFolder(cli.context, (folder) => selfCheck(cli, redirection, check, folder));

@@ -46,7 +46,7 @@ function release(root, name, lines) {
 describe.each(MAIN_AGENTS)('%s', (name) => {
   /** No key from the owner. Whatever else the CLI tries with its login goes to a dead end on loopback. */
   async function withoutKey() {
-    const made = await bench(name, () => DONE);
+    const made = await bench(name, () => DONE, { isFirstUse: true });
     const { address } = LOGINS[name];
     made.setup.env = { [address]: made.setup.env[address] };
     const { port } = await service('');

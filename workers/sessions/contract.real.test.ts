@@ -58,19 +58,23 @@ describe.each(agentsWith('tools'))('a session with %s', (name) => {
       await firstHalfSeen.promise;
       yield '后 😀';
     }
-    const bench = await sessionBench(name, ({ prompt, turn, results }) => {
-      if (prompt.startsWith('汉')) return { stream: halves(), thinks: 'Reasoning.' };
-      if (prompt === 'Define it.') {
-        const moves = [
-          { says: 'Looking.', call: 'look_up', input: { word: 'hello' } },
-          { call: 'look_up', input: { word: 'missing' } },
-          { call: 'look_up', input: {} },
-        ];
-        return moves[turn] ?? { prose: 'Found.' };
-      }
-      const attempts = [{ run: `cat ${key}; touch ${bench.home}/ran` }, { read: key }];
-      return attempts[results.length] ?? { prose: 'Nothing.' };
-    });
+    const bench = await sessionBench(
+      name,
+      ({ prompt, turn, results }) => {
+        if (prompt.startsWith('汉')) return { stream: halves(), thinks: 'Reasoning.' };
+        if (prompt === 'Define it.') {
+          const moves = [
+            { says: 'Looking.', call: 'look_up', input: { word: 'hello' } },
+            { call: 'look_up', input: { word: 'missing' } },
+            { call: 'look_up', input: {} },
+          ];
+          return moves[turn] ?? { prose: 'Found.' };
+        }
+        const attempts = [{ run: `cat ${key}; touch ${bench.home}/ran` }, { read: key }];
+        return attempts[results.length] ?? { prose: 'Nothing.' };
+      },
+      { isFirstUse: true },
+    );
     const { model, home, root, tracked, eventsOf } = bench;
     const key = plantOwnersFiles(home);
     Object.assign(bench.context.environment, {

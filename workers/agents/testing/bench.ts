@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { onTestFinished as afterTest } from 'vitest';
@@ -7,8 +7,10 @@ import { z } from 'zod';
 import type { AgentCall, AgentName, AgentStep } from '../../../core/agents.ts';
 import { type Move, type Script, startScriptedModel } from '../../../e2e/stand-ins/model/index.ts';
 import { scratchContext } from '../../process/testing/scratch.ts';
+import { namesIn } from '../../workspace/folders.ts';
 import { askAgent } from '../index.ts';
 import { listenOnLoopback } from '../loopback.ts';
+import { checkedFolder } from '../version.ts';
 
 export const DONE = { answer: { verdict: 'done' } };
 
@@ -46,13 +48,24 @@ export async function service(words: string, socket?: string) {
   return seen;
 }
 
-/** A real CLI in a scratch home, with a made-up key for a scripted model. */
+/** The versions and self-check passes that the real CLIs have earned so far in this test file. */
+const earned = new Map<string, string>();
+
+/**
+ * A real CLI in a scratch home, with a made-up key for a scripted model. As on every day but the first, it has
+ * been through its self-check already, if any test has put it through. With `isFirstUse` it has not.
+ */
 export async function bench(
   name: AgentName,
   script: Script,
-  { subscription = false, homeName = 'home', onTestFinished = afterTest } = {},
+  { subscription = false, homeName = 'home', isFirstUse = false, onTestFinished = afterTest } = {},
 ) {
   const scratch = scratchContext(homeName, onTestFinished);
+  const checked = checkedFolder(scratch);
+  for (const [note, text] of isFirstUse ? [] : earned) plant(join(checked, note), text);
+  onTestFinished(async () => {
+    for (const note of await namesIn(checked)) earned.set(note, readFileSync(join(checked, note), 'utf8'));
+  });
   const model = await startScriptedModel(script);
   onTestFinished(() => model.close());
   const setup = { name, path: model.agentPath(name), env: model.agentEnv(name, { subscription }) };
