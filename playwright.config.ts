@@ -9,7 +9,8 @@ export default defineConfig({
   testIgnore: [...LEFT_OUT],
   outputDir: 'test-results/journeys',
   globalSetup: './e2e/harness/displays.ts',
-  workers: HAS_OWN_DISPLAYS ? Math.min(availableParallelism(), 4) : 1,
+  // One more than there are cores, because some journeys wait out a real back-off.
+  workers: HAS_OWN_DISPLAYS ? Math.min(availableParallelism() + 1, 4) : 1,
   // Only a bound for a journey that hangs. The longest takes two minutes when it shares two cores.
   timeout: 360_000,
   expect: { timeout: 30_000 },

@@ -21,7 +21,7 @@ export function jsonIn(scratch: Scratch, program?: CommandOptions['program']) {
 }
 
 /** A `local` account named `tally`, added by a path relative to the command's folder. */
-export async function addLocalAccount(scratch: Scratch): Promise<void> {
-  await createSampleRepository(join(scratch.home, 'tally'));
+export async function addLocalAccount(scratch: Scratch, outcomes?: string[]): Promise<void> {
+  await createSampleRepository(join(scratch.home, 'tally'), outcomes);
   await jsonIn(scratch)('account add local tally --set path=tally');
 }

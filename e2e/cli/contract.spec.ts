@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { loopx } from '../harness/index.ts';
-import { SAMPLE_OUTCOMES, sampleScript, useScriptedAgent } from '../harness/sample-job.ts';
+import { SAMPLE_TEST_COMMAND, sampleScript, useScriptedAgent } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 import { startScriptedModel } from '../stand-ins/model/index.ts';
 import { startSlack } from '../stand-ins/slack.ts';
@@ -71,13 +71,15 @@ test('a rehearsal is read, edited and approved from the terminal', async ({ scra
     having({ name: 'claude', installed: true, signedIn: true, modes: expect.arrayContaining(['full']) }),
   );
 
-  await addLocalAccount(scratch);
+  const outcomes = ['fixed', 'answered'];
+  await addLocalAccount(scratch, outcomes);
   await json('loop add issues work --use tally');
   const suggested = await json('project suggest work');
   await json('loop set work', { more: ['--set', `test=${suggested.test}`] });
   expect(await json('project test work')).toMatchObject({ ok: true, checks: [{ name: 'test' }] });
   expect(await json('project test work --set test=false', { status: 1 })).toMatchObject({ ok: false });
 
+  await json('loop set work', { more: ['--set', `test=${SAMPLE_TEST_COMMAND}`] });
   const watched = await loopx(scratch, ['run', 'work', '--rehearse']);
   expect(watched).toMatchObject({ status: 0, stdout: expect.stringContaining('loopx review list') });
   expect(watched.stderr).toContain('with the change, test passed');
@@ -85,14 +87,14 @@ test('a rehearsal is read, edited and approved from the terminal', async ({ scra
   const [{ id }] = await json('runs list');
   expect(await json(`runs show ${id}`)).toMatchObject({
     status: 'done',
-    items: SAMPLE_OUTCOMES.map((outcome) => ({ key: expect.any(String), outcome })),
+    items: outcomes.map((outcome) => ({ key: expect.any(String), outcome })),
   });
   expect(await json(`runs receipt ${id}`)).toMatchObject({ written: [] });
   expect(await json(`runs timeline ${id}`)).toContainEqual(having({ event: having({ type: 'agent-call' }) }));
   expect(await json('usage')).toMatchObject({ days: [{ loop: 'work', runs: 1 }] });
 
   const cards: { id: string; item: { outcome: string } }[] = await json('review list');
-  const [fixed, answered] = SAMPLE_OUTCOMES.map(
+  const [fixed, answered] = outcomes.map(
     (outcome) => cards.find(({ item }) => item.outcome === outcome)?.id,
   );
   expect((await loopx(scratch, ['review', 'show', `${fixed}`])).stdout).toContain('diff --git');

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { ROOT, type Scratch } from '../harness/index.ts';
 import { displayVariables } from '../harness/programs.ts';
-import { runSampleJob, SAMPLE_OUTCOMES } from '../harness/sample-job.ts';
+import { runSampleJob } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 import { git } from '../stand-ins/gitlab/repository.ts';
 import { commandIn, jsonIn } from './command.ts';
@@ -36,7 +36,7 @@ async function installAndRunTheJob(scratch: Scratch, source: string): Promise<vo
   Object.assign(scratch.env, displayVariables());
 
   const run = await runSampleJob(commandIn(scratch, program), join(scratch.folder, 'tally'));
-  expect(run.items.map(({ outcome }) => outcome)).toEqual(SAMPLE_OUTCOMES);
+  expect(run.items.map(({ outcome }) => outcome)).toEqual(['fixed']);
   expect(await jsonIn(scratch, program)('sample')).toMatchObject({ kind: 'issues' });
   expect(await jsonIn(scratch, program)('open')).toEqual({ opened: true });
 }

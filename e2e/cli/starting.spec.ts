@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isRunning, loopx } from '../harness/index.ts';
-import { runSampleJob, SAMPLE_OUTCOMES } from '../harness/sample-job.ts';
+import { runSampleJob } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 import { commandIn, jsonIn } from './command.ts';
 
@@ -58,7 +58,7 @@ test('L6: the job runs in a long, Chinese data folder that is reached through a 
   await symlink(real, scratch.dataFolder);
 
   const run = await runSampleJob(commandIn(scratch), join(scratch.home, '我的 项目'));
-  expect(run.items.map(({ outcome }) => outcome)).toEqual(SAMPLE_OUTCOMES);
+  expect(run.items.map(({ outcome }) => outcome)).toEqual(['fixed']);
 
   const direct = { ...scratch, env: { ...scratch.env, LOOPX_HOME: real, TMPDIR: scratch.folder } };
   expect((await jsonIn(direct)('status')).pid).toBe((await jsonIn(scratch)('status')).pid);

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { jsonIn } from '../cli/command.ts';
 import { loopx, waitFor } from '../harness/index.ts';
-import { createSampleRepository } from '../harness/sample-job.ts';
+import { createSampleRepository, SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
 import { isReviewer, SPLIT_EDITS } from '../harness/sample-script.ts';
 import { expect, test } from '../job/stage.ts';
 import { startGitHub } from '../stand-ins/github/index.ts';
@@ -69,7 +69,7 @@ test('wrapped: Claude Code plans, cheats in vain, asks, and ends with a merge re
   await json(
     `goal add fair --account ${stage.id} --project team/tally --scope src --scope test --set restMinutes=60`,
     {
-      more: ['--objective', 'Split bills fairly', '--check', 'sh accept.sh', '--check', 'node --test'],
+      more: ['--objective', 'Split bills fairly', '--check', 'sh accept.sh', '--check', SAMPLE_TEST_COMMAND],
     },
   );
 

@@ -1,18 +1,19 @@
-import { cp, readdir, readFile } from 'node:fs/promises';
+import { cp, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { AgentName } from '../../core/agents.ts';
+import { type AgentName, MAIN_AGENTS } from '../../core/agents.ts';
 import { RunDetail } from '../../core/api/runs.ts';
 import type { GitLabStandIn } from '../stand-ins/gitlab/index.ts';
 import type { Project } from '../stand-ins/gitlab/project.ts';
 import { git } from '../stand-ins/gitlab/repository.ts';
 import { startScriptedModel, type ScriptedModel } from '../stand-ins/model/index.ts';
-import { sampleScript } from './sample-script.ts';
+import { api } from './api.ts';
+import { SAMPLE_TEST_COMMAND, sampleScript } from './sample-script.ts';
+import type { Scratch } from './scratch.ts';
 
-export { sampleScript };
+export { SAMPLE_TEST_COMMAND, sampleScript };
 
 export const SAMPLE_FOLDER = fileURLToPath(new URL('../../assets/sample-project', import.meta.url));
-export const SAMPLE_TEST_COMMAND = 'node --test';
 /** What `sampleScript` makes of the sample's issues, in order. */
 export const SAMPLE_OUTCOMES = ['fixed', 'answered', 'asked', 'escalated'];
 
@@ -33,9 +34,16 @@ export async function addSampleProject(gitlab: GitLabStandIn, path = 'team/tally
   return project;
 }
 
-/** The sample project as a repository of the owner's, for a `local` account. */
-export async function createSampleRepository(folder: string): Promise<void> {
+/**
+ * The sample project as a repository of the owner's, for a `local` account. Every issue costs a start of
+ * the real agent, so a test keeps only those with the outcomes that it needs.
+ */
+export async function createSampleRepository(folder: string, outcomes = SAMPLE_OUTCOMES): Promise<void> {
   await cp(SAMPLE_FOLDER, folder, { recursive: true });
+  const issues = join(folder, '.loop', 'issues');
+  for (const [index, name] of (await readdir(issues)).toSorted().entries()) {
+    if (!outcomes.includes(SAMPLE_OUTCOMES[index] ?? '')) await rm(join(issues, name));
+  }
   await git(folder, ['init', '--initial-branch=main']);
   await git(folder, ['add', '--all']);
   await git(folder, ['commit', '-m', 'Start the project'], 'owner');
@@ -51,9 +59,22 @@ export async function useScriptedAgent(
   await succeed(command, ['agent', 'set', name, '--path', model.agentPath(name), ...env]);
 }
 
+/** The same for Claude Code and Codex at once, in an app that is running. */
+export async function useScriptedAgents(
+  scratch: Scratch,
+  model: ScriptedModel,
+  options?: { subscription: boolean },
+): Promise<void> {
+  await Promise.all(
+    MAIN_AGENTS.map((name) =>
+      api(scratch)('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name, options) }),
+    ),
+  );
+}
+
 /** The whole job on a new local repository at `folder`, from nothing but the command. */
-export async function runSampleJob(command: Command, folder: string): Promise<RunDetail> {
-  await createSampleRepository(folder);
+export async function runSampleJob(command: Command, folder: string, outcomes = ['fixed']): Promise<RunDetail> {
+  await createSampleRepository(folder, outcomes);
   const model = await startScriptedModel(sampleScript);
   try {
     await useScriptedAgent(command, model, 'claude');

@@ -1,6 +1,9 @@
 import type { FixerAnswer, ReviewerAnswer } from '../../workers/loops/issues/answers.ts';
 import type { Conversation, Move, Script } from '../stand-ins/model/index.ts';
 
+/** In one process, where plain `node --test` would start another Node for each file. */
+export const SAMPLE_TEST_COMMAND = 'node --test --experimental-test-isolation=none';
+
 export function concludes(answer: Partial<FixerAnswer> & Pick<FixerAnswer, 'outcome'>): Move {
   const blank = { language: 'en', summary: '', title: '', cause: '', change: '', reply: '', lesson: '' };
   return { answer: { ...blank, ...answer } };
@@ -79,7 +82,7 @@ const BY_TITLE: Readonly<Record<string, readonly Move[]>> = {
   'Splitting a bill loses cents': [
     { read: 'src/split.js' },
     ...SPLIT_EDITS,
-    { run: 'node --test' },
+    { run: SAMPLE_TEST_COMMAND },
     concludes(SPLIT_FIXED),
   ],
   'Which currencies can be formatted?': [

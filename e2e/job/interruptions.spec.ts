@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
-import { waitFor } from '../harness/index.ts';
+import { startApp, waitFor } from '../harness/index.ts';
 import { concludes, FIX_SPLIT, isReviewer, play, reviews } from '../harness/sample-script.ts';
-import { expect, outcomes, test } from './stage.ts';
+import { expect, outcomes, setStage, test } from './stage.ts';
 
 const ANSWER = [concludes({ outcome: 'answered', reply: 'Like this.' })];
 
@@ -87,8 +87,11 @@ test('T8: an agent that gives up while the VPN is down puts nothing on the issue
 });
 
 test('M3: a usage limit at the review waits for the reset, then goes on with the same fix', async ({
-  stage,
+  scratch,
 }) => {
+  await startApp(scratch);
+  const stage = await setStage(scratch);
+  scratch.defer(() => stage.strike());
   const { project, issue } = await oneIssue(stage);
   let resetsAt;
   stage.script((conversation) => {

@@ -90,12 +90,12 @@ for (const agent of ['claude', 'codex']) {
 }
 
 test('a local repository gets a branch and a card, and its checkout stays as it was', async ({
-  sharedScratch,
+  scratch,
 }) => {
-  const folder = join(sharedScratch.folder, 'my tally');
-  const command = (args, options) => loopx(sharedScratch, args, options);
+  const folder = join(scratch.folder, 'my tally');
+  const command = (args, options) => loopx(scratch, args, options);
 
-  const run = await runSampleJob(command, folder);
+  const run = await runSampleJob(command, folder, SAMPLE_OUTCOMES);
 
   expect(outcomes(run)).toEqual(SAMPLE_OUTCOMES);
   expect(await git(folder, ['branch', '--contains', run.items[0].evidence.commit])).toMatch(

@@ -1,27 +1,34 @@
 import { randomUUID } from 'node:crypto';
-import { test as base } from '@playwright/test';
-import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, createScratch, isRunning, startApp, waitFor } from '../harness/index.ts';
-import { SAMPLE_FOLDER, SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
+import { SAMPLE_FOLDER, SAMPLE_TEST_COMMAND, useScriptedAgents } from '../harness/sample-job.ts';
 import { isReviewer, play, reviews, sampleScript } from '../harness/sample-script.ts';
+import { test as base } from '../harness/test.ts';
 import { startGitLab } from '../stand-ins/gitlab/index.ts';
 import { startScriptedModel } from '../stand-ins/model/index.ts';
 import { startSlack } from '../stand-ins/slack.ts';
 
 export { expect } from '@playwright/test';
 
-/** The real app with the real agent CLIs, and around it a new GitLab, Slack and model for one test. */
-export async function setStage(scratch, gitlabOptions = {}) {
+/** Points the app's agent CLIs at a new model, which plays whatever `script` is at the time. */
+async function castAgents(scratch) {
+  const cast = {
+    script: sampleScript,
+    model: await startScriptedModel((conversation) => cast.script(conversation)),
+  };
+  scratch.defer(() => cast.model.close());
+  await useScriptedAgents(scratch, cast.model);
+  return cast;
+}
+
+/** The real app with the real agent CLIs, and around it a new GitLab and Slack for one test. */
+export async function setStage(scratch, gitlabOptions = {}, sharedCast?) {
   const call = api(scratch);
   const id = `job-${randomUUID().slice(0, 8)}`;
-  let script = sampleScript;
-  const model = await startScriptedModel((conversation) => script(conversation));
+  const cast = sharedCast ?? (await castAgents(scratch));
+  const { model } = cast;
   const gitlab = await startGitLab(gitlabOptions);
   const slack = await startSlack();
 
-  for (const name of MAIN_AGENTS) {
-    await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
-  }
   const settings = { url: `${gitlab.url}/`, ...(gitlab.certificate && { certificate: gitlab.certificate }) };
   await call('account.add', { id, type: 'gitlab', settings, secret: gitlab.token });
   await call('account.add', { id: `${id}-chat`, type: 'slack-webhook', settings: {}, secret: slack.url });
@@ -49,10 +56,10 @@ export async function setStage(scratch, gitlabOptions = {}) {
         ...loop,
       }),
 
-    script: (next) => void (script = next),
+    script: (next) => void (cast.script = next),
     /** The fixer plays these moves on every issue, and the reviewer gives this verdict. */
     fixerPlays(moves, verdict = reviews()) {
-      script = (conversation) => (isReviewer(conversation) ? verdict : play(moves, conversation));
+      cast.script = (conversation) => (isReviewer(conversation) ? verdict : play(moves, conversation));
     },
     /** The first request of each fixer that was started. */
     fixers: () => model.requests.filter((request) => !isReviewer(request) && request.turn === 0),
@@ -77,7 +84,8 @@ export async function setStage(scratch, gitlabOptions = {}) {
     async strike() {
       await call('loop.remove', { id }).catch(() => undefined);
       await Promise.all([gitlab.stop(), slack.stop()]);
-      await model.close();
+      cast.script = sampleScript;
+      model.forget();
     },
   };
 }
@@ -86,7 +94,7 @@ export function outcomes({ items }) {
   return items.map(({ outcome }) => outcome);
 }
 
-/** Starting the app is the slow part, so tests share one. */
+/** Starting the app and looking at its agents are slow, so tests share both. One that changes an agent has an app of its own. */
 export const test = base.extend({
   sharedScratch: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
@@ -98,8 +106,9 @@ export const test = base.extend({
     },
     { scope: 'worker' },
   ],
-  async stage({ sharedScratch }, use) {
-    const stage = await setStage(sharedScratch);
+  sharedCast: [async ({ sharedScratch }, use) => use(await castAgents(sharedScratch)), { scope: 'worker' }],
+  async stage({ sharedScratch, sharedCast }, use) {
+    const stage = await setStage(sharedScratch, {}, sharedCast);
     await use(stage);
     await stage.strike();
   },

@@ -1,6 +1,6 @@
 import { realpath, mkdir, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createScratch, startApp } from '../harness/index.ts';
+import { startApp } from '../harness/index.ts';
 import { concludes, FIX_SPLIT, SPLIT_EDITS, SPLIT_FIXED } from '../harness/sample-script.ts';
 import { expect, outcomes, setStage, test } from './stage.ts';
 
@@ -173,14 +173,13 @@ test('a Chinese issue gets a Chinese merge request, by the project’s own autho
   expect(log).toBe('Owner <owner@example.org> fix: 分摊零头');
 });
 
-test('L3 and L6: a private CA and a sub-path, from a symlinked data folder with spaces and Chinese', async () => {
-  const base = await createScratch();
-  const real = join(base.home, '我的 数据');
+test('L3 and L6: a private CA and a sub-path, from a symlinked data folder with spaces and Chinese', async ({ scratch }) => {
+  const real = join(scratch.home, '我的 数据');
   await mkdir(real);
-  await symlink(real, base.dataFolder);
-  await startApp(base);
-  const stage = await setStage(base, { https: true, subPath: '/code/gitlab' });
-  try {
+  await symlink(real, scratch.dataFolder);
+  await startApp(scratch);
+  const stage = await setStage(scratch, { https: true, subPath: '/code/gitlab' });
+  scratch.defer(() => stage.strike());
     const project = await stage.addProject();
     project.addIssue({ title: 'Cents go missing' });
     stage.fixerPlays(FIX_SPLIT);
@@ -189,8 +188,4 @@ test('L3 and L6: a private CA and a sub-path, from a symlinked data folder with 
     expect(outcomes(await stage.run())).toEqual(['fixed']);
     expect(project.mergeRequests).toHaveLength(1);
     expect((await stage.call('app.info', {})).dataFolder).toBe(await realpath(real));
-  } finally {
-    await stage.strike();
-    await base.cleanUp();
-  }
 });

@@ -5,7 +5,7 @@ import fuses from '@electron/fuses';
 import { execa } from 'execa';
 import { loopx, ROOT } from '../harness/index.ts';
 import { chromiumSwitches } from '../harness/programs.ts';
-import { runSampleJob, SAMPLE_OUTCOMES } from '../harness/sample-job.ts';
+import { runSampleJob } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -51,6 +51,6 @@ test('runs the issues loop from an empty home folder, through --loopx', async ({
     (args, options) => loopx(scratch, args, { ...options, program }),
     join(scratch.folder, 'tally'),
   );
-  expect(run.items.map(({ outcome }) => outcome)).toEqual(SAMPLE_OUTCOMES);
+  expect(run.items.map(({ outcome }) => outcome)).toEqual(['fixed']);
   expect(await loopx(scratch, ['sample', '--json'], { program })).toMatchObject({ status: 0 });
 });

@@ -3,10 +3,10 @@ import type { Page } from '@playwright/test';
 import { api, launchApp, readMain, type App, type Scratch } from '../harness/index.ts';
 import { createSampleRepository, SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
 
-/** A loop named Tally on a local copy of the sample project. No slot of it comes up during a test. */
+/** A loop named Tally on a local copy of the sample project, with one issue. No slot of it comes up during a test. */
 export async function addLoop(scratch: Scratch): Promise<void> {
   const path = join(scratch.folder, 'tally');
-  await createSampleRepository(path);
+  await createSampleRepository(path, ['asked']);
   await api(scratch)('account.add', { id: 'tally', type: 'local', settings: { path } });
   await api(scratch)('loop.add', {
     id: 'tally',

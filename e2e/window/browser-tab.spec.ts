@@ -34,7 +34,7 @@ test('the link from Settings opens the same dashboard, live and without what nee
 
   tab = await openInBrowser(link, 'browser');
   await expect(heading(tab, 'Up next')).toBeVisible();
-  const errors = watchErrors(tab);
+  const errors = await watchErrors(tab);
   await tab.reload();
   await expect(heading(tab, 'Up next')).toBeVisible();
   expect(await tab.evaluate(() => 'loopx' in window)).toBe(false);

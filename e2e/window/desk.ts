@@ -1,13 +1,14 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFile } from 'node:fs/promises';
 import { expect, test } from '@playwright/test';
-import { MAIN_AGENTS } from '../../core/agents.ts';
 import { createScratch, launchApp } from '../harness/index.ts';
-import { addSampleProject, SAMPLE_TEST_COMMAND, sampleScript } from '../harness/sample-job.ts';
+import { addSampleProject, SAMPLE_TEST_COMMAND, sampleScript, useScriptedAgents } from '../harness/sample-job.ts';
 import { startGitLab } from '../stand-ins/gitlab/index.ts';
 import { startScriptedModel } from '../stand-ins/model/index.ts';
 import { startSlack } from '../stand-ins/slack.ts';
 
 export { expect, test };
+
+const AXE = new URL(import.meta.resolve('axe-core/axe.min.js'));
 
 /** For a step that waits on a whole run. */
 export const WHOLE_RUN = { timeout: 340_000 };
@@ -18,21 +19,16 @@ async function openDesk({ welcomed, script, env }) {
   Object.assign(scratch.env, env);
   const [model, gitlab, slack] = await Promise.all([startScriptedModel(script), startGitLab(), startSlack()]);
   scratch.defer(() => Promise.all([model.close(), gitlab.stop(), slack.stop()]));
-  const app = await launchApp(scratch);
-  for (const name of MAIN_AGENTS) {
-    await app.api('agent.set', {
-      name,
-      path: model.agentPath(name),
-      env: model.agentEnv(name, { subscription: true }),
-    });
-  }
+  // The window opens last, or it would look at each agent before it is set up, and again after.
+  const app = await launchApp(scratch, { hidden: true });
+  await useScriptedAgents(scratch, model, { subscription: true });
   if (welcomed) await app.api('app.configure', { welcomed });
+  await app.api('app.open', {});
 
   const page = await app.window();
-  const errors = watchErrors(page);
+  const errors = await watchErrors(page);
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  // Once more, so that whatever goes wrong while it loads is seen too.
-  await page.reload();
+  await page.locator('#root > *').first().waitFor();
 
   return {
     scratch,
@@ -90,11 +86,14 @@ export function shareDesk({ welcomed = true, script = sampleScript, env = {} } =
   return desk;
 }
 
-/** Exceptions, and whatever the console calls an error, which includes all that the CSP refuses. */
-export function watchErrors(page) {
+/** Exceptions, and whatever the console calls an error, such as all that the CSP refuses, since the page began to load. */
+export async function watchErrors(page) {
   const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(String(error)));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  const noteError = (error) => errors.push(String(error));
+  const noteMessage = (message) => message.type() === 'error' && errors.push(message.text());
+  page.on('pageerror', noteError).on('console', noteMessage);
+  (await page.pageErrors()).forEach(noteError);
+  (await page.consoleMessages()).forEach(noteMessage);
   return errors;
 }
 
@@ -106,14 +105,23 @@ export function heading(scope, name) {
   return scope.getByRole('heading', { name, exact: true }).first();
 }
 
+/** In place of the suggested commands, each of which starts npm for every check. */
+export async function useQuickChecks(form) {
+  await form.getByLabel('Set-up command').fill('');
+  await form.getByLabel('Test command').fill(SAMPLE_TEST_COMMAND);
+}
+
 export async function goTo(page, screen) {
   await page.getByRole('navigation').getByRole('button', { name: screen }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(screen);
 }
 
 export async function seriousViolations(page) {
-  // Axe's usual way opens a second page, which Electron cannot do.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ preload: false }).analyze();
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(await readFile(AXE, 'utf8'));
+  // Describing every element that passes would take longer than checking it.
+  const violations = await page.evaluate(
+    async () => (await window.axe.run({ preload: false, resultTypes: ['violations'] })).violations,
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));

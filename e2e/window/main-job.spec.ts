@@ -1,4 +1,4 @@
-import { button, expect, goTo, inspect, shareDesk, test, WHOLE_RUN } from './desk.ts';
+import { button, expect, goTo, inspect, shareDesk, test, useQuickChecks, WHOLE_RUN } from './desk.ts';
 
 const desk = shareDesk();
 let project;
@@ -50,6 +50,7 @@ test('the loop is added from the gallery, and starts in rehearsal', async () => 
   await page.getByRole('option', { name: 'team/tally' }).click();
   await expect(form.getByLabel('Test command')).toHaveValue(/test/);
   await expect(form.getByText('Fill this in.')).toBeHidden();
+  await useQuickChecks(form);
   await button(form, 'Test project').click();
   await expect(form.getByText('The project works in the sandbox.')).toBeVisible(WHOLE_RUN);
   await inspect(page, 'loop-form');

@@ -3,7 +3,7 @@ import { isReviewer } from '../harness/sample-script.ts';
 import { adf, smartLink } from '../stand-ins/jira/adf.ts';
 import { startJira } from '../stand-ins/jira/index.ts';
 import { startNotion } from '../stand-ins/notion.ts';
-import { button, expect, goTo, inspect, shareDesk, test, WHOLE_RUN } from './desk.ts';
+import { button, expect, goTo, inspect, shareDesk, test, useQuickChecks, WHOLE_RUN } from './desk.ts';
 
 const desk = shareDesk();
 const POLICY = 'Finance has ruled that whoever is listed first pays the odd cent.';
@@ -74,6 +74,7 @@ test('a Jira issue that links a Notion page becomes a merge request, and the dig
     await repository.pressSequentially('tal');
     await page.getByRole('option', { name: 'team/tally' }).click();
     await expect(form.getByLabel('Test command')).toHaveValue(/test/);
+    await useQuickChecks(form);
     await button(form, 'Test project').click();
     await expect(form.getByText('The project works in the sandbox.')).toBeVisible(WHOLE_RUN);
     await inspect(page, 'paired-form');

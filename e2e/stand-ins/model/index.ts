@@ -29,6 +29,8 @@ export interface ScriptedModel {
   agentPath(name: AgentName): string;
   /** The allowance that replies report from now on. */
   setWindows(windows: readonly UsageWindow[]): void;
+  /** For the next test: forgets the requests, and throws as `close` does. */
+  forget(): void;
   close(): Promise<void>;
 }
 
@@ -110,6 +112,10 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
       };
     },
     setWindows: (next) => void (windows = next),
+    forget() {
+      requests.length = 0;
+      if (errors.length > 0) throw errors.splice(0)[0];
+    },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
