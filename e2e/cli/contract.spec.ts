@@ -94,9 +94,7 @@ test('a rehearsal is read, edited and approved from the terminal', async ({ scra
   expect(await json('usage')).toMatchObject({ days: [{ loop: 'work', runs: 1 }] });
 
   const cards: { id: string; item: { outcome: string } }[] = await json('review list');
-  const [fixed, answered] = outcomes.map(
-    (outcome) => cards.find(({ item }) => item.outcome === outcome)?.id,
-  );
+  const [fixed, answered] = outcomes.map((outcome) => cards.find(({ item }) => item.outcome === outcome)?.id);
   expect((await loopx(scratch, ['review', 'show', `${fixed}`])).stdout).toContain('diff --git');
   await json(`review edit ${answered} --body -`, { input: 'In my own words.\r\n' });
   expect(await json(`review approve ${answered}`)).toMatchObject({

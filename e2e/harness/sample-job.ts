@@ -73,7 +73,11 @@ export async function useScriptedAgents(
 }
 
 /** The whole job on a new local repository at `folder`, from nothing but the command. */
-export async function runSampleJob(command: Command, folder: string, outcomes = ['fixed']): Promise<RunDetail> {
+export async function runSampleJob(
+  command: Command,
+  folder: string,
+  outcomes = ['fixed'],
+): Promise<RunDetail> {
   await createSampleRepository(folder, outcomes);
   const model = await startScriptedModel(sampleScript);
   try {

@@ -89,9 +89,7 @@ for (const agent of ['claude', 'codex']) {
   });
 }
 
-test('a local repository gets a branch and a card, and its checkout stays as it was', async ({
-  scratch,
-}) => {
+test('a local repository gets a branch and a card, and its checkout stays as it was', async ({ scratch }) => {
   const folder = join(scratch.folder, 'my tally');
   const command = (args, options) => loopx(scratch, args, options);
 

@@ -173,19 +173,21 @@ test('a Chinese issue gets a Chinese merge request, by the project’s own autho
   expect(log).toBe('Owner <owner@example.org> fix: 分摊零头');
 });
 
-test('L3 and L6: a private CA and a sub-path, from a symlinked data folder with spaces and Chinese', async ({ scratch }) => {
+test('L3 and L6: a private CA and a sub-path, from a symlinked data folder with spaces and Chinese', async ({
+  scratch,
+}) => {
   const real = join(scratch.home, '我的 数据');
   await mkdir(real);
   await symlink(real, scratch.dataFolder);
   await startApp(scratch);
   const stage = await setStage(scratch, { https: true, subPath: '/code/gitlab' });
   scratch.defer(() => stage.strike());
-    const project = await stage.addProject();
-    project.addIssue({ title: 'Cents go missing' });
-    stage.fixerPlays(FIX_SPLIT);
-    await stage.addLoop();
+  const project = await stage.addProject();
+  project.addIssue({ title: 'Cents go missing' });
+  stage.fixerPlays(FIX_SPLIT);
+  await stage.addLoop();
 
-    expect(outcomes(await stage.run())).toEqual(['fixed']);
-    expect(project.mergeRequests).toHaveLength(1);
-    expect((await stage.call('app.info', {})).dataFolder).toBe(await realpath(real));
+  expect(outcomes(await stage.run())).toEqual(['fixed']);
+  expect(project.mergeRequests).toHaveLength(1);
+  expect((await stage.call('app.info', {})).dataFolder).toBe(await realpath(real));
 });

@@ -1,7 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { expect, test } from '@playwright/test';
 import { createScratch, launchApp } from '../harness/index.ts';
-import { addSampleProject, SAMPLE_TEST_COMMAND, sampleScript, useScriptedAgents } from '../harness/sample-job.ts';
+import {
+  addSampleProject,
+  SAMPLE_TEST_COMMAND,
+  sampleScript,
+  useScriptedAgents,
+} from '../harness/sample-job.ts';
 import { startGitLab } from '../stand-ins/gitlab/index.ts';
 import { startScriptedModel } from '../stand-ins/model/index.ts';
 import { startSlack } from '../stand-ins/slack.ts';
