@@ -13,7 +13,7 @@ export function canonicalUrl(address: string): string {
   const url = URL.parse(address.trim());
   if (!url || !/^https?:$/.test(url.protocol)) return address.trim();
   const host = url.hostname.replace(/\.$/, '').replace(/^(?:www\.)+(?=.+\.)/, '');
-  const path = url.pathname.replace(/%[\da-f]{2}/gi, plainEscape).replace(/\/+$/, '');
+  const path = url.pathname.replace(/%[\da-f]{2}/gi, plainEscape).replace(/(?<!\/)\/+$/, '');
   const query = new URLSearchParams(
     [...url.searchParams].filter(
       ([name, value]) => !TRACKING.test(name) && !CHANNEL.test(`${name}=${value}`),

@@ -115,7 +115,7 @@ function valueOf(field: Field, earlier: unknown, edit: Edit): unknown {
 function singleValue(field: Field, text: string, edit: Edit): unknown {
   switch (field.kind) {
     case 'number':
-      return /^-?\d*\.?\d+$/.test(text) ? Number(text) : wrong(edit, t('Enter a number, such as 10.'));
+      return /^-?(?:\d*\.)?\d+$/.test(text) ? Number(text) : wrong(edit, t('Enter a number, such as 10.'));
     case 'switch':
       return z.stringbool().safeParse(text).data ?? wrong(edit, t('Enter yes or no.'));
     case 'choice': {

@@ -40,7 +40,7 @@ export interface CalendarFile {
 /** Undefined when the bytes are no calendar. */
 export function readFile(bytes: Buffer, charset?: string): CalendarFile | undefined {
   const text = unfolded(bytes, charset);
-  if (/^\s*</.test(text) || !/^\s*BEGIN:VCALENDAR/im.test(text)) return undefined;
+  if (/^\s*</.test(text) || !/^[^\S\r\n\u2028\u2029]*BEGIN:VCALENDAR/im.test(text)) return undefined;
   const head: string[] = [];
   const events: string[][] = [];
   const zones: string[][] = [];

@@ -4,7 +4,7 @@ import { phrase, t } from '../../core/i18n/index.ts';
 import type { ConnectorManifest } from '../../core/manifests.ts';
 import { isLoopback, unquote } from '../../core/secret-fields.ts';
 
-const ADDRESS = /[^\s<>()"',;:，；、]+@[^\s<>()"',;:，；、]+/g;
+const ADDRESS = /(?<![^\s<>()"',;:，；、])[^\s<>()"',;:，；、]+@[^\s<>()"',;:，；、]+/g;
 
 /** Every address in the lines, whether bare, several to a line, or as `Name <address>`. */
 const OwnAddresses = Lines.refine((lines) => lines.every((line) => line.match(ADDRESS)), {

@@ -10,11 +10,15 @@ export type IssueText = Pick<Issue, 'title' | 'body' | 'author' | 'labels' | 'co
 const FRONT_MATTER = /^---[ \t]*\n(?=(?:\s*#.*\n)*\s*[\w-]+[ \t]*[:：])([^]*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 /** The title is near the top, and a pasted log below it need not be parsed. */
 const HEADING_SEARCH = 5000;
+/** A longer value is taken as plain text, because the YAML parser is slow on one. */
+const LONGEST_YAML = 5000;
 
 const Word = z.string().trim().catch('');
 const Labels = z
   .union([z.array(Word), z.string().transform((text) => text.split(/[,，、]/))])
-  .transform((labels) => labels.map((label) => label.replace(/^[\s["']+|[\s\]"']+$/g, '')).filter(Boolean))
+  .transform((labels) =>
+    labels.map((label) => label.replace(/^[\s["']+|(?<![\s\]"'])[\s\]"']+$/g, '')).filter(Boolean),
+  )
   .catch([]);
 const Fields = z.object({
   title: Word,
@@ -53,17 +57,19 @@ export function parseIssueText(source: string, fileName: string): IssueText {
 
 /** People write `title: Fix: crash`, which is not YAML, so each entry is read by itself. */
 function readFields(yaml: string): Record<string, unknown> {
-  const entries = yaml.split(/\n(?=[\w-]+[ \t]*[:：])/).flatMap((entry) => {
-    const [, name, value = ''] = /^([\w-]+)[ \t]*[:：]([^]*)$/.exec(entry.trim()) ?? [];
-    if (!name) return [];
-    const document = parseDocument(`value: ${value.replace(/^\t+/gm, ' ')}`, { schema: 'failsafe' });
-    const isPlain = document.errors.length === 0 && !/(?:^|[\s[,])\*/.test(value);
-    const parsed = isPlain
-      ? z.object({ value: z.unknown() }).safeParse(document.toJS()).data?.value
-      : undefined;
-    return [[name.toLowerCase(), parsed ?? value] as const];
-  });
-  return Object.fromEntries(entries);
+  const written = new Map<string, string>();
+  for (const entry of yaml.split(/\n(?=[\w-]+[ \t]*[:：])/)) {
+    const [, name = '', value = ''] = /^([\w-]+)[ \t]*[:：]([^]*)$/.exec(entry.trim()) ?? [];
+    if (Object.hasOwn(Fields.shape, name.toLowerCase())) written.set(name.toLowerCase(), value);
+  }
+  return Object.fromEntries([...written].map(([name, value]) => [name, asYaml(value) ?? value]));
+}
+
+function asYaml(value: string): unknown {
+  if (value.length > LONGEST_YAML) return undefined;
+  const document = parseDocument(`value: ${value.replace(/^\t+/gm, ' ')}`, { schema: 'failsafe' });
+  const isPlain = document.errors.length === 0 && !/(?:^|[\s[,])\*/.test(value);
+  return isPlain ? z.object({ value: z.unknown() }).safeParse(document.toJS()).data?.value : undefined;
 }
 
 function splitTitle(markdown: string): { title: string; body: string } {

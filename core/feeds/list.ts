@@ -10,13 +10,15 @@ export const MOST_FEEDS = 2000;
 /** Comments and repeats count too. */
 const MOST_LINES = 20_000;
 const LONGEST_LINE = 200_000;
+/** Longer than any address that is taken. */
+const LONGEST_WORD = 4000;
 
 const OPML =
   /(?:<\?xml[^<>]*>[^<]*)?(?:<!(?:--[^]{0,2000}?--|doctype[^<>]*)>\s*){0,5}<opml\b[^]*?(?:<\/opml\s*>|$)/gi;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060]/g;
 const COMMENT = /(?:^|\s)#.*|^\s*\/\/\s.*/;
 const MEANT_AS_ADDRESS = /\/\/|\.\w{2,20}\//;
-const MARKDOWN_LINK = /\[[^[\]]*\]\((\S+)\)/g;
+const MARKDOWN_LINK = /\[[^[\]]*\]\(((?:(?!\]\()\S)+)\)/g;
 
 const Pasted = z.string().max(LARGEST_SAVED_TEXT, { error: () => t('The list is over 2 MB.') });
 
@@ -36,7 +38,7 @@ export function readFeedList(given: string): string[] {
   const text = stripControls(given.replace(/[\u0085\u2028\u2029]/g, '\n')).replace(INVISIBLE, '');
   const imported: string[] = [];
   const rest = text.replace(OPML, (document, at: number) => {
-    imported.push(...fromOpml(document, lineAt(text, at)));
+    imported.push(...fromOpml(document, () => lineAt(text, at)));
     // Its line ends stay, so that the lines after it keep their numbers.
     return document.replace(/[^\n]/g, '');
   });
@@ -58,16 +60,17 @@ export function readFeedList(given: string): string[] {
   );
 }
 
-function fromOpml(document: string, line: number): string[] {
+/** `line` is counted only for a message, since counting reads all the text before it. */
+function fromOpml(document: string, line: () => number): string[] {
   const addresses = /<\/opml\s*>$/i.test(document) ? addressesInOpml(document) : undefined;
   if (!addresses) {
-    fail('invalid', t('The OPML that starts on line {{line}} is cut short or damaged.', { line }), {
+    fail('invalid', t('The OPML that starts on line {{line}} is cut short or damaged.', { line: line() }), {
       fix: t('Export it again, and give all of it.'),
     });
   }
   return addresses.map((text) => {
     const place = (): number => Math.max(0, document.indexOf(text.replace(/&.*/s, '')));
-    return feedAddress(text) ?? notAnAddress(text, line - 1 + lineAt(document, place()));
+    return feedAddress(text) ?? notAnAddress(text, line() - 1 + lineAt(document, place()));
   });
 }
 
@@ -96,6 +99,7 @@ function splitJoined(word: string): string[] {
     const startsAnother =
       /^[a-z]+:(?:\/\/|https?:)/i.test(next) || (startsWithHost(next) && !last.includes('?'));
     const endsHere = !/[^/]\/(?!\/)/.test(last.replace('://', '')) || /["”]$/.test(last);
+    if (last.length > LONGEST_WORD) return [word];
     if (startsAnother || endsHere) words.push(piece);
     else words[words.length - 1] = last + piece;
   }

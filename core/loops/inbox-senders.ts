@@ -64,12 +64,13 @@ function rulesIn(line: string): string[] | undefined {
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
     .replaceAll('。', '.')
-    .replace(/\s+@\s+/g, '@')
+    .replace(/\s+/g, ' ')
+    .replaceAll(' @ ', '@')
     // A display name may look like an address or a domain itself.
     .replace(/"[^"<>]*"\s*(?=<)/g, ' ')
-    .replace(/[^\s,;、<>]*(?=\s*<[^<>]*@)/g, (name) => (name.includes('@') ? name : ' '))
+    .replace(/(?<![^\s,;、<>])[^\s,;、<>]*(?=\s*<[^<>]*@)/g, (name) => (name.includes('@') ? name : ' '))
     .split(/[\s,;、|<>()[\]"“”]+/)
-    .map((word) => word.replace(/^['‘`•*-]+(?![@.])|['’`.]+$/g, ''))
+    .map((word) => word.replace(/^['‘`•*-]+(?![@.])|(?<!['’`.])['’`.]+$/g, ''))
     .filter(Boolean);
   const rules = words.map(ruleOf);
   if (words.some((word, index) => word.includes('@') && !rules[index])) return undefined;
@@ -91,6 +92,6 @@ function ruleOf(word: string): string | undefined {
 
 function asciiDomain(text: string): string | undefined {
   if (/[:@%\\]/.test(text)) return undefined;
-  const domain = URL.parse(`https://${text}`)?.hostname.replace(/\.+$/, '');
+  const domain = URL.parse(`https://${text}`)?.hostname.replace(/(?<!\.)\.+$/, '');
   return domain && DOMAIN.test(domain) ? domain : undefined;
 }

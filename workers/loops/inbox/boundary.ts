@@ -13,7 +13,7 @@ const MOST_ATTACHMENTS = 10;
 
 /** How mail programs begin the older mail that they put below a reply. */
 const HISTORY_BEGINS =
-  /^\s*(?:-{2,}\s*[^\s-].*-{2,}\s*$|_{10,}|\**(?:from|von|de|da|van|от|发件人|寄件者|差出人|보낸 사람)\**\s*[:：])|(?:wrote|schrieb.*|écrit|escribió|scritto|写道|寫道)\s*[:：]\s*$/i;
+  /^\s*(?:-{2,}\s*[^\s-].*--\s*$|_{10,}|\**(?:from|von|de|da|van|от|发件人|寄件者|差出人|보낸 사람)\**\s*[:：])|(?:wrote|schrieb.{0,1000}|écrit|escribió|scritto|写道|寫道)\s*[:：]\s*$/i;
 
 /** One mailbox, with the owner's rules for it. */
 export interface Box {

@@ -7,7 +7,7 @@ import { headerLine, type Box } from './boundary.ts';
 const MOST_RECIPIENTS = 20;
 const NO_REPLY =
   /(?:^|[._+-])(?:(?:no|do[._-]?not|dont)[._-]?(?:reply|respond)|mailer-daemon|postmaster|bounces?)(?![a-z])/i;
-const REPLY_PREFIX = /^(?:re|aw|sv|antw|回复|回覆|答复|答覆)\s*(?:\[\d+\])?\s*[:：]/i;
+const REPLY_PREFIX = /^(?:re|aw|sv|antw|回复|回覆|答复|答覆)\s*(?:\[\d+\]\s*)?[:：]/i;
 const Deliverable = z.string().regex(/^[^\s@<>,;]+@[^\s@<>,;]+$/);
 
 /** Reply-To if there is one, and otherwise the sender. Never those in copy, and never the owner. */

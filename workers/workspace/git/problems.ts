@@ -16,7 +16,7 @@ const MOVED_ON = /\[rejected\]|non-fast-forward|cannot lock ref|failed to update
 export function remoteProblem(remote: GitRemote, action: 'read' | 'push', output: string): Problem {
   const lines = stripControls(redact(output, secretsOf(remote))).split('\n');
   const reason = lines
-    .filter((line) => line.trim() && !/^(?:hint:|To |Done)|\d+% \(|objects: \d|Total \d/.test(line))
+    .filter((line) => line.trim() && !/^(?:hint:|To |Done)|\d% \(|objects: \d|Total \d/.test(line))
     .join(' ')
     .slice(0, 500);
   const host = isLocal(remote) ? remote.url : new URL(remote.url).host;

@@ -95,7 +95,9 @@ export async function checkFiles(commands: readonly string[], files: Files): Pro
   async function readPackageScripts(words: readonly string[]): Promise<void> {
     const wanted = words.map((word) => word.replace(/^npm:/, '').replace(/^t$/, 'test'));
     const isWanted = (name: string): boolean =>
-      wanted.some((word) => (word.endsWith('*') ? name.startsWith(word.replace(/\*+$/, '')) : name === word));
+      wanted.some((word) =>
+        word.endsWith('*') ? name.startsWith(word.replace(/(?<!\*)\*+$/, '')) : name === word,
+      );
     for (const scripts of await (manifests ??= packageScripts(files))) {
       for (const [name, script] of Object.entries(scripts)) {
         if (seenScripts.has(script) || !(isWanted(name) || isWanted(name.replace(/^(?:pre|post)/, ''))))
@@ -118,9 +120,10 @@ function isOfTheCheck(path: string): boolean {
 function simpleCommands(text: string): string[][] {
   const commands: string[][] = [[]];
   const plain = text
-    .replace(/^\s*#.*|\\\n/gm, '')
-    .replace(/"?\$\((?:dirname|cd|pwd|git rev-parse)[^\n]*?\)"?\/|"?\$\{[^}\n]*\}"?\//g, (start) =>
-      start.split('"').length % 2 === 0 ? '"./' : './',
+    .replace(/^[ \t]*#.*|\\\n/gm, '')
+    .replace(
+      /"?\$\((?:dirname|cd|pwd|git rev-parse)[^\n]{0,300}?\)"?\/|"?\$\{[^}\n]{0,300}\}"?\//g,
+      (start) => (start.split('"').length % 2 === 0 ? '"./' : './'),
     );
   for (const [token, single, double] of plain.matchAll(
     /'([^']*)'|"((?:\\.|[^"\\])*)"|[;&|()`{}\n]|[^\s;&|()`{}<>'"]+/g,

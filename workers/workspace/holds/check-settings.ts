@@ -32,7 +32,7 @@ const MANIFEST_KEYS = [
 const CHECK_SECTION =
   /pytest|ruff|mypy|pyright|flake8|pylint|black|isort|coverage|tox|nosetests|poe|taskipy|pdm\.scripts|hatch\.envs|lints|^\[+(?:test|lib)\]/;
 const CHECK_WORDS =
-  /surefire|failsafe|skipTests|test\.skip|<skip>|<exclude|testFailureIgnore|ignoreFailures|checkstyle|spotless|detekt|\benabled\s*=|\bexclude(?:Tags|TestsMatching)?\s*\(?\s*["']|\bonlyIf\b|\btest\s*\{|add_test|enable_testing|\.testTarget/;
+  /surefire|failsafe|skipTests|test\.skip|<skip>|<exclude|testFailureIgnore|ignoreFailures|checkstyle|spotless|detekt|\benabled\s*=|\bexclude(?:Tags|TestsMatching)?\s*(?:\(\s*)?["']|\bonlyIf\b|\btest\s*\{|add_test|enable_testing|\.testTarget/;
 const HOOKS_INTO_PYTEST =
   /\bpytest_(?:collection|ignore_collect|runtest|sessionfinish|pyfunc_call)|collect_ignore/;
 
@@ -69,7 +69,7 @@ export function changesCheckSettings({ path, before, after }: FileChange): boole
 }
 
 const RUNS_A_FILE =
-  /(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:ba|z)?sh\s+|(?:node|tsx|bun|python3?|ruby|perl|php|source|\.)\s+(?:-(?!-test|m\b)\S+\s+)*)?["']?([\w@./][\w@./-]*)/g;
+  /(?:^|[;&|(\n])[^\S\n]*(?:\w+=\S*\s+)*(?:(?:ba|z)?sh\s+|(?:node|tsx|bun|python3?|ruby|perl|php|source|\.)\s+(?:-(?!-test|m\b)\S+\s+)*)?["']?([\w@./][\w@./-]*)/g;
 
 /** Whether the owner's commands run this file as their script. Test files that they name do not count. */
 export function isCheckScript(

@@ -21,7 +21,10 @@ export function lessonOf(
     .flatMap(({ comments }) => comments.filter(({ origin }) => origin === 'person'))
     .toSorted((one, other) => one.createdAt.localeCompare(other.createdAt))
     .map(({ body }) =>
-      clip(oneLine(body.replace(/^\s*>>>[^]*?^\s*>>>|^\s*>.*(?:\n.+)*/gm, '')).trim(), LONGEST_REMARK),
+      clip(
+        oneLine(body.replace(/^[ \t]*>>>[^]*?^[ \t]*>>>|^[ \t]*>.*(?:\n.+)*/gm, '')).trim(),
+        LONGEST_REMARK,
+      ),
     )
     .filter(Boolean);
   // Always the same words, so that a run of easy merges does not crowd out the other lessons.
