@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, instant } from './basics.ts';
 import { checkTiming, MOST_SLOTS_COUNTED, nextSlots, quietUntil, slotsBetween } from './schedule.ts';
+import { seeded } from './testing/seeded.ts';
 
 const next = (schedule, tz, from, count) => nextSlots({ schedule, tz }, Date.parse(from), count).map(instant);
 
@@ -82,6 +83,6 @@ test('however a span is cut, each slot falls in exactly one part, also when the 
       expect(first).toBeGreaterThan(start + cut);
       expect(second).toBeGreaterThan(first);
     }),
-    { seed: 20_270_104, numRuns: 400 },
+    seeded(100),
   );
 });

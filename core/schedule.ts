@@ -121,7 +121,12 @@ function compile({ schedule, tz }: Timing): Cron {
 
 function tryCron(pattern: string, timezone: string | undefined): Cron | undefined {
   try {
-    return new Cron(pattern, { mode: '5-part', ...(timezone ? { timezone } : {}) });
+    // By default a list such as “30 2,14” would lose its slot in a missing hour, and repeat it in a doubled one.
+    return new Cron(pattern, {
+      mode: '5-part',
+      fixedTimeRule: 'no-wildcard',
+      ...(timezone ? { timezone } : {}),
+    });
   } catch {
     return undefined;
   }

@@ -16,5 +16,5 @@ function bullet({ text, url = '', detail }: DigestLine): string {
 }
 
 function words(text: string): string {
-  return inertLine(text).replace(/[\\`*_[\]<>|~]|^[#+=-]/g, '\\$&');
+  return inertLine(text).replace(/[\\`*_[\]<>|~]|^[#+=-]|(?<=^\d{1,9})[.)](?= |$)/g, '\\$&');
 }

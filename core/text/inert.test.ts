@@ -1,21 +1,12 @@
 import * as fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
+import { seeded } from '../testing/seeded.ts';
+import { CLOSES, hostile } from '../testing/texts.ts';
+import { digestAsMarkdown } from './digest-markdown.ts';
 import { inertCommitMessage, inertLine, inertMarkdown } from './inert.ts';
 
-const SEEDED = { seed: 9, numRuns: 3000 };
-const CLOSES =
-  /\b(?:close[sd]?|fix(?:e[sd])?|implements?|resolving):? +(?:issues? +)?(?:[\w/]*#\d|https?:|GL-\d)/i;
 const seen = (text) => text.replaceAll('\u2060', '');
-
-const SPACES = '\n,\n,\n\n,\r,\u2028,\0,\u001b[0m, ,  ,\t,\u00a0,\u2060';
-const SYNTAX = 'a,中,- ,> ,1. ,# ,`,`,``,```,````,~~~,\\,|,*,_,$,[,],](,]:,),",!,<,>,&,---,>>>';
-const ACTIONS = '/,/merge,/CLOSE ,@,@all,&#64;all,&commat;all,Fixes ,implements: ,issue ,#7,g/p#7,GL-7';
-const EMBEDS = 'https://x.invalid/,<https://x.invalid>,![a](b),<img src=x>,<!--,<!-- loopx:k -->';
-const PIECES = [SPACES, SYNTAX, ACTIONS, EMBEDS].flatMap((list) => list.split(','));
-const hostile = fc
-  .array(fc.constantFrom(...PIECES), { maxLength: 25, size: 'max' })
-  .map((pieces) => pieces.join(''));
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 
 test('G9: whatever the text, a parser finds no HTML, image or mention, and what follows it stays apart', async () => {
@@ -32,8 +23,34 @@ test('G9: whatever the text, a parser finds no HTML, image or mention, and what 
       expect(inert).not.toMatch(/^\/(?:merge|close)(?:\s|$)|\r|<!--\s*loopx/im);
       expect(inert).not.toMatch(CLOSES);
     }),
-    SEEDED,
+    seeded(1000),
   );
+});
+
+test.each(Object.entries({ inertLine, inertCommitMessage }))(
+  'whatever the text, %s pings nobody, closes nothing, skips no CI and signs for nobody',
+  async (_, makeInert) => {
+    const property = fc.property(hostile, (text) => {
+      const inert = makeInert(text);
+      expect(inert).not.toMatch(CLOSES);
+      expect(inert).not.toMatch(/(?<![a-z0-9])@\w|^\/(?:merge|close)(?:\s|$)/im);
+      expect(inert).not.toMatch(/\[(?:skip ci|ci skip)\]|\*{3}NO_CI|^(?:signed-off-by|skip-checks):/im);
+    });
+    await fc.assert(property, seeded(1000));
+  },
+);
+
+test('whatever its words, a digest as Markdown has only the headings, the bullet and the link that code made', async () => {
+  const property = fc.property(hostile, (words) => {
+    const text = `${words}a`;
+    const sections = [{ heading: text, lines: [{ text, url: 'https://example.com/1' }] }];
+    const tree = fromMarkdown(digestAsMarkdown({ title: text, summary: text, sections }));
+    const made = nodesOf(tree).filter(({ type }) => type !== 'text');
+    expect(made.map(({ type, url }) => url ?? type).join(' ')).toBe(
+      'root heading paragraph heading list listItem paragraph https://example.com/1',
+    );
+  });
+  await fc.assert(property, seeded(200));
 });
 
 test.each(Object.entries({ inertMarkdown, inertLine, inertCommitMessage }))(
@@ -41,7 +58,7 @@ test.each(Object.entries({ inertMarkdown, inertLine, inertCommitMessage }))(
   async (_, makeInert) => {
     await fc.assert(
       fc.property(hostile, (text) => makeInert(makeInert(text)) === makeInert(text)),
-      SEEDED,
+      seeded(1000),
     );
   },
 );

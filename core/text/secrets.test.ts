@@ -1,5 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../testing/seeded.ts';
+import { ENCODINGS, hostile } from '../testing/texts.ts';
 import { findSecrets, redact } from './secrets.ts';
 
 const filler = (length) => 'a1B2c3D4e5'.repeat(20).slice(0, length);
@@ -32,23 +34,68 @@ test.each([
   expect(findSecrets(text, ['', 'a'])).toEqual([]);
 });
 
-test('a known value is found and masked in plain, URL-encoded and base64 form, wherever it starts', async () => {
-  const value = fc.string({ unit: 'grapheme', minLength: 12 });
-  await fc.assert(
-    fc.property(value, fc.string(), fc.string(), (secret, before, after) => {
-      const bytes = Buffer.from(before + secret + after);
-      for (const text of [
-        bytes.toString(),
-        encodeURIComponent(bytes.toString()),
-        bytes.toString('base64'),
-        bytes.toString('base64url'),
-      ]) {
-        expect(findSecrets(text, [secret])).toContain('stored secret');
-        expect(findSecrets(redact(text, [secret]), [secret])).not.toContain('stored secret');
-      }
-    }),
-    { seed: 9, numRuns: 300 },
+const random = (length) => fc.stringMatching(new RegExp(`^[A-Za-w0-9]{${length}}$`));
+const stored = fc.oneof(
+  fc.string({ minLength: 12 }),
+  fc.string({ unit: 'grapheme', minLength: 12 }),
+  fc.base64String({ minLength: 16 }),
+  random(24).map((key) => `https://chat.example/hook?key=${key}`),
+);
+
+test.each(Object.entries(ENCODINGS))(
+  'a stored secret is found and masked as %s',
+  async (_, [write, read]) => {
+    const property = fc.property(stored, fc.string(), fc.string(), (secret, before, after) => {
+      const text = write(before + secret + after);
+      expect(read(text)).toContain(secret);
+      expect(findSecrets(text, [secret])).toContain('stored secret');
+      expect(read(redact(text, [secret]))).not.toContain(secret);
+    });
+    await fc.assert(property, seeded(80));
+  },
+);
+
+test('stored secrets that overlap leave no part of each other behind', async () => {
+  const property = fc.property(random(10), random(4), random(12), (start, shared, end) => {
+    expect(redact(`(${start}${shared}${end})`, [start + shared, shared + end])).toBe('([redacted])');
+  });
+  await fc.assert(property, seeded());
+});
+
+/** The start of each service's tokens, and the length of the rest. */
+const SHAPES = {
+  glpat: 20,
+  ghp_: 36,
+  github_pat_: 82,
+  'xoxb-1': 30,
+  'sk-ant-': 40,
+  'sk-proj-': 40,
+  AIza: 35,
+  'ya29.': 40,
+  npm_: 36,
+};
+
+test('a token of a known shape is found and masked wherever it stands, also inside an address or JSON', async () => {
+  const tokens = fc.oneof(
+    ...Object.entries(SHAPES).map(([start, length]) =>
+      random(length).map((rest) => [start.replace('glpat', '$&-'), rest]),
+    ),
   );
+  const writers = ['plain', 'url', 'form', 'json'].map((name) => ENCODINGS[name][0]);
+  const gap = fc.constantFrom(' ', '\n', '\t', '=', ':', '"', '/', '中');
+  const property = fc.property(
+    tokens,
+    hostile,
+    gap,
+    fc.constantFrom(...writers),
+    ([start, rest], around, apart, write) => {
+      fc.pre(!/X{8}/.test(rest));
+      const text = write(around + apart + start + rest + apart + around);
+      expect(findSecrets(text)).not.toEqual([]);
+      expect(redact(text)).not.toContain(rest);
+    },
+  );
+  await fc.assert(property, seeded(300));
 });
 
 test('copes with half a megabyte of near misses', () => {

@@ -1,8 +1,11 @@
 const MASK = '[redacted]';
 /** A shorter known value would match ordinary words. */
 const SHORTEST_KNOWN = 6;
+const MOST_CACHED = 2000;
 
-const token = (shape: RegExp): RegExp => new RegExp(`(?<![A-Za-z0-9_-])(?:${shape.source})`, 'g');
+/** Not in the middle of a word. The end of an escape, as in `%3D` or `\n`, is no word. */
+const TOKEN_START = /(?<![\w-](?<!%[\dA-Fa-f]{2}|\\[nrt]))/;
+const token = (shape: RegExp): RegExp => new RegExp(`${TOKEN_START.source}(?:${shape.source})`, 'g');
 
 const SHAPES: Readonly<Record<string, RegExp>> = {
   'private key':
@@ -43,31 +46,67 @@ export function findSecrets(text: string, known: readonly string[] = []): string
 
 /** Masks all that `findSecrets` finds, and placeholders too: a needless mask costs nothing. */
 export function redact(text: string, known: readonly string[] = []): string {
-  const forms = known.flatMap(formsOf).toSorted((a, b) => b.length - a.length);
-  return [...forms, ...Object.values(SHAPES)]
-    .reduce<string>((rest, secret) => rest.replaceAll(secret, MASK), text)
+  return Object.values(SHAPES)
+    .reduce((rest, shape) => rest.replaceAll(shape, MASK), redactKnown(text, known))
     .replace(ADDRESS_PASSWORD, `$1${MASK}`);
+}
+
+/** Masks these values alone, for text in which a made-up token may be the very subject. */
+export function redactKnown(text: string, known: readonly string[]): string {
+  const found: [start: number, end: number][] = [];
+  for (const value of known) {
+    for (const form of formsOf(value)) {
+      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length))
+        found.push([at, at + form.length]);
+    }
+  }
+  // Values that overlap get one mask. One after the other, the first would hide the second's start.
+  let masked = '';
+  let done = 0;
+  for (const [start, end] of found.toSorted(([a], [b]) => a - b)) {
+    if (start >= done) masked += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
 }
 
 function isRealPassword([, , user, password = '', host = '']: RegExpExecArray): boolean {
   return password !== user && !PLACEHOLDER_PASSWORD.test(password) && !LOCAL_HOST.test(host);
 }
 
-function formsOf(value: string): string[] {
-  if (value.length < SHORTEST_KNOWN) return [];
-  const encoded = base64Forms(value);
+/** Every string of a report is searched for the same values. */
+const cachedForms = new Map<string, readonly string[]>();
+
+function formsOf(value: string): readonly string[] {
+  if (cachedForms.size > MOST_CACHED) cachedForms.clear();
+  const forms =
+    cachedForms.get(value) ?? (value.length < SHORTEST_KNOWN ? [] : [...new Set(encodings(value))]);
+  cachedForms.set(value, forms);
+  return forms;
+}
+
+function encodings(value: string): string[] {
+  const bytes = Array.from(new TextEncoder().encode(value));
+  const inAddress = encodeURIComponent(value.toWellFormed());
+  const inJson = JSON.stringify(value).slice(1, -1);
   return [
     value,
-    encodeURIComponent(value.toWellFormed()),
-    JSON.stringify(value).slice(1, -1),
-    ...encoded,
-    ...encoded.map((form) => form.replaceAll('+', '-').replaceAll('/', '_')),
+    inAddress,
+    inAddress.replace(/%../g, (code) => code.toLowerCase()),
+    new URLSearchParams({ '': value }).toString().slice(1),
+    inJson,
+    inJson.replaceAll('/', '\\/'),
+    bytes.map((byte) => byte.toString(16).padStart(2, '0')).join(''),
+    ...base64Forms(bytes.map((byte) => String.fromCharCode(byte)).join('')).flatMap((form) => [
+      form,
+      form.replaceAll('+', '-').replaceAll('/', '_'),
+      encodeURIComponent(form),
+    ]),
   ];
 }
 
 /** Inside longer base64, as in a Basic header, a value reads one of three ways, by where it starts. */
-function base64Forms(value: string): string[] {
-  const bytes = Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte)).join('');
+function base64Forms(bytes: string): string[] {
   const inner = [0, 1, 2].map((offset) =>
     btoa(' '.repeat(offset) + bytes).slice(
       Math.ceil((offset * 4) / 3),
