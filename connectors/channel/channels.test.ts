@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
+import { seeded } from '../../core/testing/seeded.ts';
 import { CHANNEL_TYPES, startChannel } from '../../e2e/stand-ins/channels/index.ts';
 import { readMarkdown, together } from '../../e2e/stand-ins/channels/reading.ts';
 import { HOOK, SIGNING_KEY } from '../../e2e/stand-ins/channels/services.ts';
@@ -88,7 +89,7 @@ describe.each(CHANNEL_TYPES)('%s', (type) => {
       expect(active).toEqual([]);
       expectHonest(links);
     });
-    await fc.assert(property, { seed: 5, numRuns: 80 });
+    await fc.assert(property, seeded(80));
   });
 
   test('a mistyped secret gives the fix and is not repeated in the problem', async () => {
@@ -114,7 +115,7 @@ test('slack-webhook: no text can ping or disguise a link', async () => {
       expectHonest(links.map(([, target, label]) => ({ target, label })));
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 80 });
+  await fc.assert(property, seeded(80));
 });
 
 test.each(['feishu', 'dingtalk'])(

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../../core/testing/seeded.ts';
 import { adf, isValidAdf } from '../../e2e/stand-ins/jira/adf.ts';
 import { adfToMarkdown } from './from-adf.ts';
 import { jira } from './manifest.ts';
@@ -35,7 +36,7 @@ test('any Markdown makes a document that Jira and the transport both accept', as
     const body = markdownToAdf(source);
     return isValidAdf(body) && allowed.safeParse({ body, properties: [] }).success;
   };
-  await fc.assert(fc.property(markdown, isAccepted), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(markdown, isAccepted), seeded(500));
 });
 
 test('what only Jira has is read as text, even a node of an unknown kind', () => {

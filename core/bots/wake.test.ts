@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DAY, instant, MINUTE } from '../basics.ts';
+import { seeded } from '../testing/seeded.ts';
 import { pairingCodeIn, parseCommand } from './commands.ts';
 import { reachIn } from './seat.ts';
 import { BotSettings } from './settings.ts';
@@ -83,7 +84,7 @@ test('C12: no program wakes a bot, even with the owner’s id', async () => {
   });
   await fc.assert(
     fc.asyncProperty(hearing, async (one) => decide(one).answer !== 'wake'),
-    { seed: 12 },
+    seeded(),
   );
 });
 

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { instant, MINUTE } from '../basics.ts';
+import { seeded } from '../testing/seeded.ts';
 import { addTodos, lapse, redirect, replan, tendGates } from './course.ts';
 import { decide, nextChange } from './decide.ts';
 import { answerGate, raiseGate } from './gates.ts';
@@ -91,7 +92,7 @@ test('leases: one holder a todo, rising fences, and nothing taken late or twice'
         );
       }
     }),
-    { seed: 7, numRuns: 300 },
+    seeded(300),
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
@@ -264,7 +265,7 @@ test('the decision agrees with a plain model of the rules, whatever happens in w
         }
       },
     ),
-    { seed: 11, numRuns: 200 },
+    seeded(200),
   );
   expect(answers).toEqual(new Set(['ask', 'done', 'over-budget', 'run', 'stuck', 'wait']));
 });

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { instant } from '../basics.ts';
+import { seeded } from '../testing/seeded.ts';
 import { addDeadEnd, addTodos, redirect } from './course.ts';
 import { answerGate, raiseGate } from './gates.ts';
 import { buildPacket } from './packet.ts';
@@ -74,7 +75,7 @@ test('a packet is at most 8 KB of well-formed UTF-8, and has each of its parts, 
           expect(packet).toMatch(new RegExp(`\\n## ${heading}.*\\n\\S`));
       },
     ),
-    { seed: 3, numRuns: 60 },
+    seeded(60),
   );
 });
 

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../testing/seeded.ts';
 import { jsonLine, jsonLineReader } from './json-lines.ts';
 
 const bytesOf = (text) => new TextEncoder().encode(text);
@@ -14,6 +15,7 @@ test('M6: values survive being cut into chunks anywhere', async () => {
       for (let at = 0; at < bytes.length; at += size) found.push(...read(bytes.subarray(at, at + size)));
       expect(found).toEqual(values);
     }),
+    seeded(),
   );
 });
 

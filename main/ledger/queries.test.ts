@@ -2,6 +2,7 @@ import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { instant, MINUTE } from '../../core/basics.ts';
+import { seeded } from '../../core/testing/seeded.ts';
 import { scratchFolder } from '../testing/engine.ts';
 import { openLedger } from './index.ts';
 
@@ -72,7 +73,7 @@ test('any list finds exactly what reading every run would, whether or not the in
   const ledger = ledgerForTest();
   const runs = [];
   // A hundred of them are then written anew, so the index holds old words too.
-  for (const [turn, { run, own, item }] of (await fc.sample(row, { seed: 1, numRuns: 250 })).entries()) {
+  for (const [turn, { run, own, item }] of (await fc.sample(row, seeded(250))).entries()) {
     const number = turn % 150;
     runs[number] = { ...ledger.runs.put(runOf(number, run)), words: `${own} ${item}` };
     ledger.search.put(runs[number].id, '', [own]);
@@ -104,7 +105,7 @@ test('any list finds exactly what reading every run would, whether or not the in
         .slice(0, query.limit);
       expect(ledger.runs.list(query).map(({ id }) => id)).toEqual(expected.map(({ id }) => id));
     }),
-    { seed: 1, numRuns: 400 },
+    seeded(400),
   );
   for (const search of ['\0', 'a\0b', '\ud83d', '\u0001a\u0001'])
     expect(() => ledger.runs.list({ search, loop: '', limit: 1 })).not.toThrow();

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../../core/testing/seeded.ts';
 import { layOut, sourcesOf } from './layout.ts';
 
 const todo = (id, after = [], status = 'ready') => ({ id, after, status });
@@ -54,6 +55,6 @@ test('the rails say exactly what waits for what, and none runs through a todo or
       }
       expect(rows.at(-1).below).toEqual([]);
     }),
-    { seed: 7, numRuns: 50 },
+    seeded(50),
   );
 });

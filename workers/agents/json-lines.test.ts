@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../../core/testing/seeded.ts';
 import { jsonLines } from './json-lines.ts';
 
 test('M6: values arrive intact however the text is cut, and lines that are not JSON are passed over', async () => {
@@ -14,6 +15,7 @@ test('M6: values arrive intact however the text is cut, and lines that are not J
       for (let at = 0; at < output.length; at += size) take(output.slice(at, at + size));
       expect(seen).toEqual(values.map((text) => ({ text })));
     }),
+    seeded(),
   );
 });
 

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ProblemError } from '../../core/problem.ts';
+import { seeded } from '../../core/testing/seeded.ts';
 import { converse, LONGEST_MESSAGE } from './conversation.ts';
 
 const TIMEOUT = { kind: 'timeout', message: 'Late.' };
@@ -110,7 +111,7 @@ test('every message settles exactly once, whatever the order of events', async (
       expect([counts.overlaps, counts.closes, timers.size]).toEqual([0, 1, 0]);
       expect(session.snapshot()).toEqual({ state: 'ended', unsettled: [], text: '' });
     }),
-    { seed: 8, numRuns: 1500 },
+    seeded(1500),
   );
 });
 

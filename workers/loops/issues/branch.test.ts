@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LoopBranch } from '../../../core/effects.ts';
+import { seeded } from '../../../core/testing/seeded.ts';
 import { branchName } from './branch.ts';
 
 test('a branch is named for its issue', () => {
@@ -24,5 +25,5 @@ test('any issue gives a branch that the effects door accepts', async () => {
   const text = fc.string({ unit: 'binary', maxLength: 200 });
   const issue = fc.record({ issue: fc.oneof(text, fc.nat().map(String)), title: fc.oneof(text, fc.lorem()) });
   const accepted = (subject, secret) => LoopBranch.safeParse(branchName(subject, secret)).success;
-  await fc.assert(fc.property(issue, fc.boolean(), accepted), { seed: 1 });
+  await fc.assert(fc.property(issue, fc.boolean(), accepted), seeded());
 });

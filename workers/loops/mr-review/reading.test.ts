@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../../../core/testing/seeded.ts';
 import { lineFor } from './findings.ts';
 import { isCutShort, readDiff } from './reading.ts';
 
@@ -29,7 +30,7 @@ test('every position names the line that it stands for, in both files', async ()
         if (position.oldLine) expect(before[position.oldLine - 1]).toBe(code);
       }
     }),
-    { seed: 1, numRuns: 300 },
+    seeded(300),
   );
 });
 

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { seeded } from '../../../core/testing/seeded.ts';
 import { cutLog, excerptText, feed, startCut } from './cut.ts';
 
 const TOKEN = `glpat-${'aB3dE6gH9j'.repeat(2)}`;
@@ -66,7 +67,7 @@ describe('secrets', () => {
         const text = await textOf(log, { size, known: ['plain-old-value'] });
         expect(text).toBe('构建 [redacted]\n[redacted]\nown [redacted]');
       }),
-      { seed: 1 },
+      seeded(),
     );
   });
 
