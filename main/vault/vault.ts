@@ -8,6 +8,7 @@ import type { SecretRow } from '../ledger/secrets.ts';
 import type { Platform } from '../platform.ts';
 import { within } from '../time-limit.ts';
 import { keyCipher, type Cipher } from './key-cipher.ts';
+import { partsOf } from './parts.ts';
 
 const KEYCHAIN_PATIENCE = 20 * SECOND;
 /** Tokens change every hour, and each known value makes every redaction slower. */
@@ -115,10 +116,10 @@ export function openVault(platform: Platform, ledger: Ledger, onChange: () => vo
       for (const [sealed, clear] of opened) if (clear === value) opened.delete(sealed);
       remember(name, value);
     },
-    known: () =>
-      [...new Set([...opened.values(), ...[...passing.values()].flat()].flatMap(withParts))].filter(
-        (value) => !ORDINARY.test(value),
-      ),
+    known() {
+      const secrets = [platform.vaultKey ?? '', ...opened.values(), ...[...passing.values()].flat()];
+      return [...new Set(secrets.flatMap(partsOf))].filter((value) => !ORDINARY.test(value));
+    },
     async openAll() {
       await Promise.allSettled(ledger.secrets.all().map(({ name }) => read(name)));
     },
@@ -157,9 +158,4 @@ function unavailable(): Problem {
     message: t('This system has no keychain, and Loop X never stores a secret unencrypted.'),
     fix: t('Set LOOPX_VAULT_KEY to a long random value and start Loop X again.'),
   };
-}
-
-/** A secret of two values, such as an address and its signing key, is as secret in its parts. */
-function withParts(secret: string): string[] {
-  return secret.split('\n').length === 2 ? secret.split('\n') : [secret];
 }
