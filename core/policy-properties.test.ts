@@ -166,7 +166,7 @@ function dangersIn(kind, path, text) {
 test.each(KINDS)('%s goes out with its target unchanged, its words inert and no secret', async (kind) => {
   const blank = new Map(leaves({ kind, ...EFFECTS[kind]('words') }));
   const property = fc.property(hostile, maybe(hidden), hostile, (before, secret, after) => {
-    const given = { kind, ...EFFECTS[kind](`${before} ${secret ?? ''}${after}`) };
+    const given = { kind, ...EFFECTS[kind]([before, ' ', secret, after].join('')) };
     fc.pre(Effect.safeParse(given).success);
     const { effect, hadSecret } = makeSafe(given, [SECRET]);
     expect(Effect.safeParse(effect).error).toBeUndefined();
