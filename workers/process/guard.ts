@@ -22,6 +22,8 @@ fi
 
 look() {
   seeds=$(echo $tree $(marked))
+  # Most commands leave nothing, and then there are no descendants to search the whole table for.
+  [ -n "$seeds" ] || case $(kill -s 0 -- "-$group" 2>&1) in *"No such process"*) return 1 ;; esac
   tree=$(table | awk -v group="$group" -v seeds="$seeds" '
     BEGIN { count = split(seeds, seed, " "); for (i = 1; i <= count; i++) ours[seed[i]] = 1 }
     $1 ~ /^[0-9]+$/ && $2 !~ /^Z/ { parent[$1] = $3; if (group != "" && $4 == group) ours[$1] = 1 }

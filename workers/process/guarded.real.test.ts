@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
 import { ProblemError } from '../../core/problem.ts';
 import { runGuarded } from './guarded.ts';
@@ -56,6 +57,28 @@ test('M5: leftovers are gone when the call returns, also those in a session of t
   });
   expect(result.exitCode).toBe(0);
   expect(pids.map(isRunning)).toEqual([false, false, false]);
+});
+
+test.each([
+  ['has the mark, though the group is empty', '"$0" -e "$1" unref &', 'wait'],
+  ['has no mark, and descends from one in the group that has none', 'env -i "$0" -e "$1" &', 'read -r _'],
+])('M5: a leftover is found that %s', async (_, start, wait) => {
+  const leaves = `const child = require('child_process').spawn('/bin/sleep', ['300'], { detached: true, stdio: 'ignore' });
+    if (process.argv[1]) child.unref();
+    console.log(child.pid);`;
+  const input = new PassThrough();
+  let pid = 0;
+  await runGuarded(scratchContext().context, {
+    ...BASE,
+    command: '/bin/sh',
+    args: ['-c', `${start} ${wait}`, process.execPath, leaves],
+    input,
+    onStdout(text) {
+      pid = Number(text);
+      input.end('\n');
+    },
+  });
+  expect([pid > 0, isRunning(pid)]).toEqual([true, false]);
 });
 
 test('M5: a stop kills a tree that ignores SIGTERM, and throws its reason', async () => {

@@ -80,6 +80,8 @@ export async function tryGit(
       return error;
     },
   });
+  // The library waits 50 ms after a command that has printed nothing, even once its output has ended.
+  client.outputHandler((_, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))));
   try {
     await client.env(env).raw([...args]);
   } catch (error) {
