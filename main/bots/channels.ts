@@ -55,6 +55,11 @@ export function admitChannel(context: Context, { id, seat }: Bot, channel: ChatC
 }
 
 export function dismissChannel(context: Context, { id, seat }: Bot, name: string): void {
+  if (matching(seat.channels, name).length === 0) {
+    fail('not-found', t('No admitted channel is named “{{name}}”.', { name }), {
+      fix: t('See the admitted channels on the bot’s page, or with “loopx bot show”.'),
+    });
+  }
   const channel = channelNamed(seat.channels, name);
   changeSeat(context, id, { channels: seat.channels.filter((one) => one !== channel) });
   context.ledger.chatMessages.forgetChannel(id, channel.id);

@@ -140,6 +140,7 @@ test('only the owner admits a channel, and nothing said in another is kept', asy
   ]);
   await expect(team.app.api('bot.admit', { id: 'helper', channel: 'nowhere' })).rejects.toThrow('Invite it');
   await team.app.api('bot.dismiss', { id: 'helper', channel: '#dev' });
+  await expect(team.app.api('bot.dismiss', { id: 'helper', channel: '#dev' })).rejects.toThrow('No admitted');
   await team.say(OWNER, 'Still there?');
   expect(team.turns).toEqual([]);
 });

@@ -34,5 +34,5 @@ export async function namesOffered({ api }) {
     ...Object.keys(Preferences.shape).map((key) => `preference ${key}`),
     ...kinds.flatMap(({ kind, fields }) => [`loop ${kind}`, ...fieldsIn(fields, `loop ${kind}`)]),
     ...types.flatMap(({ type, fields }) => [`account ${type}`, ...fieldsIn(fields, `account ${type}`)]),
-  ].toSorted();
+  ].toSorted((a, b) => a.localeCompare(b, 'en'));
 }

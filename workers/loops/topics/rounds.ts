@@ -33,8 +33,10 @@ export async function investigate(inquiry: Inquiry): Promise<Omit<Research, 'kin
     rounds.push([...haul.queries]);
     failure ??= haul.failure;
 
-    const added = (await vet(haul)).filter((finding) => isNew(finding, findings));
+    const vetted = await vet(haul);
+    const added = vetted.findings.filter((finding) => isNew(finding, findings));
     findings.push(...added);
+    if (findings.length === 0 && vetted.unfounded > 0) gaps = [t('A source for what the agent reported')];
     if (added.length === 0) {
       note(t('This round added nothing, so the search ends.'));
       break;

@@ -47,7 +47,13 @@ test('what was sent is removed by its canonical address', async () => {
     findings: [claim('old', again)],
   };
   const sent = [{ headline: 'Old', titles: [], urls: [url('old')] }];
-  expect((await newsroom({ sent, rounds: [round] }).run()).stories).toEqual([]);
+  expect(await newsroom({ sent, rounds: [round] }).run()).toMatchObject({ stories: [], gaps: [] });
+});
+
+test('a topic whose every link was made up is partial, and not merely quiet', async () => {
+  const rounds = [{ ...finds('a', 'release'), findings: [claim('rumour')] }];
+  const { summary } = topicReport('Tally', { kind: 'topics', ...(await newsroom({ rounds }).run()) });
+  expect(summary).toContain('Partial. Still missing: A source for what the agent reported');
 });
 
 test('where results are hidden, a page is confirmed, marked unverified, or dropped', async () => {

@@ -15,19 +15,31 @@ const LARGEST_PAGE = 3 * 2 ** 20;
 
 type Visit = { readonly endedAt: string; readonly text: string } | 'absent' | 'refused' | 'unknown';
 
+interface Vetted {
+  readonly findings: Finding[];
+  /** How many claims had no source that holds, which is not the same as being old news. */
+  readonly unfounded: number;
+}
+
 /** Returns the function that keeps, of each round's claims, those with a source that may be cited. */
-export function createVetting(inquiry: Inquiry): (haul: Haul) => Promise<Finding[]> {
+export function createVetting(inquiry: Inquiry): (haul: Haul) => Promise<Vetted> {
   const { desk } = inquiry;
   const sent = new Set(inquiry.sent.flatMap(({ urls }) => urls));
   const returned = new Map<string, Haul['results'][number]>();
   const admitted = new Map<string, Promise<Page | undefined>>();
+  const repeated = new Set<string>();
 
   function drop(url: string, why: string): undefined {
     desk.record({ type: 'withheld', what: clip(url, 200), why });
   }
 
+  function dropAsSent(cited: string): undefined {
+    repeated.add(canonicalUrl(cited));
+    return drop(cited, t('It was sent in the last few days.'));
+  }
+
   async function admit(cited: string, hidesResults: boolean): Promise<Page | undefined> {
-    if (sent.has(canonicalUrl(cited))) return drop(cited, t('It was sent in the last few days.'));
+    if (sent.has(canonicalUrl(cited))) return dropAsSent(cited);
     const result = returned.get(canonicalUrl(cited));
     // The search's own spelling goes out, so the model can add nothing to an address.
     const url = webAddress(result?.url ?? cited);
@@ -36,8 +48,7 @@ export function createVetting(inquiry: Inquiry): (haul: Haul) => Promise<Finding
 
     const visit = await open(inquiry, url);
     const page = typeof visit === 'string' ? undefined : visit;
-    if (page && sent.has(canonicalUrl(page.endedAt)))
-      return drop(url, t('It was sent in the last few days.'));
+    if (page && sent.has(canonicalUrl(page.endedAt))) return dropAsSent(url);
     const isPrivate = page !== undefined && isOnPrivateHost(inquiry, page.endedAt);
     if (result) {
       const title = prose(result.title, 200) || siteOf({ url });
@@ -70,14 +81,17 @@ export function createVetting(inquiry: Inquiry): (haul: Haul) => Promise<Finding
 
   return async ({ claims, results, hidesResults }) => {
     for (const result of results) returned.set(canonicalUrl(result.url), result);
+    let unfounded = 0;
     const findings = await Promise.all(
       claims.slice(0, MOST_CLAIMS).map(async ({ claim, urls }) => {
         const pages = await Promise.all(urls.slice(0, MOST_SOURCES).map((url) => pageFor(url, hidesResults)));
         if (urls.length === 0) drop(claim, t('It cites no source.'));
+        const isOld = urls.some((url) => repeated.has(canonicalUrl(url)));
+        if (!isOld && !pages.some(Boolean)) unfounded++;
         return { claim: prose(claim, 1000), pages: [...new Set(pages.filter((page) => page !== undefined))] };
       }),
     );
-    return findings.filter(({ claim, pages }) => claim && pages.length > 0);
+    return { findings: findings.filter(({ claim, pages }) => claim && pages.length > 0), unfounded };
   };
 }
 
