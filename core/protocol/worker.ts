@@ -129,6 +129,8 @@ export const hostCalls = {
   'signIn.ready': method(z.object({ url: z.url({ protocol: /^https?$/ }) }), Done),
   /** In a run, `mode` must be sealed or the loop's own. */
   'agent.setup': method(z.object({ name: AgentName, mode: AgentMode.optional() }), AgentSetup),
+  /** For text on its way to a model. A worker knows only its grant's secrets, and main masks them all. */
+  mask: method(z.object({ text: z.string() }), z.string()),
   /** The system's proxy for this address, if any. */
   proxy: method(z.object({ url: z.string() }), z.string().optional()),
   /** Main records each process group, to sweep it up after a crash. */

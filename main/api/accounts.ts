@@ -1,7 +1,8 @@
 import type { accountCalls, AccountView } from '../../core/api/accounts.ts';
 import { CONNECTORS } from '../../connectors/catalog.ts';
 import { MINUTE } from '../../core/basics.ts';
-import type { Grant } from '../../core/connector.ts';
+import { Project } from '../../core/capabilities/issues.ts';
+import { Peek, type Grant } from '../../core/connector.ts';
 import { describeFields } from '../../core/fields.ts';
 import { loopFor } from '../../core/goals/manifest.ts';
 import { series, t } from '../../core/i18n/index.ts';
@@ -18,6 +19,7 @@ import type { AccountRow } from '../ledger/accounts.ts';
 import { everyAccount } from '../loops/kinds.ts';
 import { leaveSignIn, signInView } from '../oauth/sign-ins.ts';
 import { runJob } from '../supervisor/job.ts';
+import { withoutStored } from '../vault/scrub.ts';
 
 const READ_LIMIT = 3 * MINUTE;
 
@@ -113,7 +115,7 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
         input: { account: id, from, to },
         grant: readOnly(id),
         limitMs: READ_LIMIT,
-      }),
+      }).then((peek) => withoutStored(vault, Peek, peek)),
     'account.tryPeek'(draft) {
       const { account, secret } = checkDraft(context, draft);
       return tryPeek(context, account, secret);
@@ -124,7 +126,7 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
         input: { account: id, search },
         grant: readOnly(id),
         limitMs: READ_LIMIT,
-      }),
+      }).then((projects) => withoutStored(vault, Project.array(), projects)),
     async notify({ account, text }) {
       accountNamed(ledger, account);
       await vault.openAll();

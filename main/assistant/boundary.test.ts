@@ -60,7 +60,7 @@ test('the assistant’s worker has no account, and main serves it nothing that a
   await expect(worker.host('secret', { account: 'code' })).rejects.toThrow('may not use');
   await expect(worker.host('ledger.read', { view: 'list_loops', input: {} })).rejects.toThrow('turn is over');
   const others = Object.keys(hostCalls).filter(
-    (name) => !/^(?:assistant\.|process\.|secret$|proxy$|agent\.setup$|ledger\.read$)/.test(name),
+    (name) => !/^(?:assistant\.|process\.|secret$|mask$|proxy$|agent\.setup$|ledger\.read$)/.test(name),
   );
   expect(others).toContain('effect.start');
   for (const name of others) await expect(worker.host(name, {})).rejects.toThrow('There is no method');

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { loopCalls } from '../../core/api/loops.ts';
 import { MINUTE } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -6,6 +6,7 @@ import { fail } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
 import { instructionsForRun } from '../loops/instructions.ts';
 import { runJob } from '../supervisor/job.ts';
+import { withoutStored } from '../vault/scrub.ts';
 import { amendItem, itemNamed } from './amend-item.ts';
 import { agentCalls, grantOf, loopOwnCalls } from './host-calls.ts';
 import { runNamed } from './record.ts';
@@ -24,7 +25,7 @@ export async function act(
   if (on && runNamed(context, on.run).loop !== id) fail('not-found', t('That run belongs to another loop.'));
   const item = on && itemNamed(context, on.run, on.item);
   try {
-    return await runJob(context, {
+    const answer = await runJob(context, {
       name: 'act',
       input: {
         loop,
@@ -44,6 +45,7 @@ export async function act(
       },
       limitMs: ACTION_LIMIT,
     });
+    return await withoutStored(context.vault, z.unknown(), answer);
   } finally {
     context.wake();
   }

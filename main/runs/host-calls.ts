@@ -1,12 +1,13 @@
+import { z } from 'zod';
 import { PartHealth, type Grant } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
-import { RunEvent, type Item } from '../../core/runs.ts';
+import { Item, RunEvent } from '../../core/runs.ts';
 import { clip } from '../../core/text/plain.ts';
-import { redact } from '../../core/text/secrets.ts';
+import { redactKnown } from '../../core/text/secrets.ts';
 import { accountNamed, accountsNamed } from '../accounts/registry.ts';
 import { agentSetup } from '../agents/setup.ts';
 import { recordCall } from '../agents/usage.ts';
@@ -28,6 +29,7 @@ import { itemView } from './views.ts';
 /** Past this a timeline takes no more agent steps. All that a receipt needs is still kept. */
 const MOST_EVENTS = 10_000;
 const LONGEST_STEP = 8000;
+const Shown = Item.pick({ reference: true, title: true, url: true });
 
 /** A loop's code reads its own accounts and writes nothing. */
 export function grantOf({ ledger }: Context, loop: LoopConfig): Grant {
@@ -47,7 +49,8 @@ export function loopOwnCalls(context: Context, loop: LoopConfig): Partial<Handle
   return {
     ...followUpCalls(context, loop.id),
     'memory.get': ({ name }) => ledger.memory.get(loop.id, name),
-    'memory.set': ({ name, value }) => ledger.memory.put({ loop: loop.id, name, value }),
+    'memory.set': ({ name, value }) =>
+      ledger.memory.put({ loop: loop.id, name, value: scrub(z.json(), value, vault.known(), redactKnown) }),
     'wake.set': ({ at }) => setWake(context, loop.id, at),
     'mail.excluded': () => excludedSenders(context),
     'attention.list': () =>
@@ -92,7 +95,7 @@ export function runCalls(
   onStop: () => void,
 ): Partial<Handlers<HostCalls>> {
   const { ledger, vault } = context;
-  const masked = (item: Item): Item => ({ ...item, title: redact(item.title, vault.known()) });
+  const masked = (item: Item): Item => ({ ...item, ...scrub(Shown, item, vault.known()) });
   return {
     ...loopOwnCalls(context, loop),
     ...agentCalls(context, id, loop),

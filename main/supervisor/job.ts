@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { SECOND } from '../../core/basics.ts';
 import type { Grant } from '../../core/connector.ts';
 import { currentLanguage, t } from '../../core/i18n/index.ts';
@@ -10,7 +10,7 @@ import { hostCalls, workerCalls, type HostCalls, type WorkerCalls } from '../../
 import { connectorNamed, secretOf } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import { afterAwake } from '../time-limit.ts';
-import { scrub } from '../vault/scrub.ts';
+import { scrub, withoutStored } from '../vault/scrub.ts';
 import { recordGroup, sweepGroups } from './process-groups.ts';
 
 /** How long a worker gets to end its processes after `stop`, before it is killed and they are swept. */
@@ -22,7 +22,7 @@ export type Result<Name extends JobName> = z.output<WorkerCalls[Name]['output']>
 
 export interface Errand<Name extends JobName> {
   readonly input: z.input<WorkerCalls[Name]['input']>;
-  /** What this job may ask of main, beyond its grant's secrets, the proxy and process tracking. */
+  /** What this job may ask of main, beyond its grant's secrets, masking, the proxy and process tracking. */
   readonly calls?: Partial<Handlers<HostCalls>>;
 }
 
@@ -151,6 +151,7 @@ function basicCalls(context: Context, grant: Grant, groups: Set<number>): Partia
         })
       );
     },
+    mask: ({ text }) => withoutStored(context.vault, z.string(), text),
     proxy: ({ url }) => context.platform.proxyFor(url),
     async 'process.started'({ pid }) {
       groups.add(pid);

@@ -11,6 +11,8 @@ export function partsOf(secret: string): string[] {
 }
 
 function keysIn(text: string): string[] {
+  // Telegram's tokens start with the bot's public number.
+  if (/^\d+:/.test(text)) return [text.replace(/^\d+:/, '')];
   const url = /^(?:https?|webcal):/i.test(text) ? URL.parse(text) : null;
   if (!url) return [];
   const parts = [...url.pathname.split(/[/.]/), ...url.searchParams.values()];

@@ -106,3 +106,27 @@ test('an agent’s variables reach its worker, are changed one at a time, and an
   await app.run();
   expect(setup.env).toEqual({ B: 'two', C: 'three' });
 });
+
+test('content that quotes a secret which this start has not used is masked for a model, a note and a peek', async () => {
+  const key = 'k7made4up9value2024';
+  const app = await engineWithLoop({}, { keychain: noKeychain, vaultKey: 'a passphrase' });
+  await app.api('account.add', {
+    id: 'hook',
+    type: 'webhook',
+    settings: {},
+    secret: `https://chat.example/${key}`,
+  });
+  await app.restart();
+  const example = ['ghp', 'x'.repeat(36)].join('_');
+  const text = `${key}, a passphrase, ${example}`;
+  const got = [];
+  app.world.discover = async ({ host }) => {
+    got.push(await host('mask', { text }));
+    await host('memory.set', { name: 'note', value: text });
+    got.push(await host('memory.get', { name: 'note' }));
+  };
+  app.world.jobs['account.peek'] = () => ({ items: [{ title: text }], errors: [] });
+  await app.run();
+  got.push((await app.api('account.peek', { id: 'code' })).items[0].title);
+  expect(got).toEqual(Array.from({ length: 3 }, () => `[redacted], [redacted], ${example}`));
+});

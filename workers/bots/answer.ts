@@ -98,7 +98,7 @@ async function open(
     job,
     { ...setup, model },
     {
-      instructions: instructionsOf(turn, conversation),
+      instructions: await job.host('mask', { text: instructionsOf(turn, conversation) }),
       tools: tools.map((tool) => guarded(tool, kit, now)),
       turnTimeoutMs: TURN_LIMIT,
       onEvent,
@@ -107,8 +107,8 @@ async function open(
   return session;
 }
 
-/** Puts a tool on the receipt, and keeps its errors from an agent that could repeat them: they name hosts and paths. */
-function guarded(tool: Tool, { record }: Kit, now: () => Progress | undefined): Tool {
+/** Puts a tool on the receipt, masks its result, and keeps its errors from an agent that could repeat them: they name hosts and paths. */
+function guarded(tool: Tool, { record, turn }: Kit, now: () => Progress | undefined): Tool {
   return {
     ...tool,
     async run(input) {
@@ -117,7 +117,7 @@ function guarded(tool: Tool, { record }: Kit, now: () => Progress | undefined): 
       if (!progress || (progress.given.length >= MOST_TOOL_CALLS && !mayFinish))
         fail('refused', 'You have looked enough for one turn. Answer with what you have.');
       try {
-        const result = await tool.run(input);
+        const result = await turn.job.host('mask', { text: await tool.run(input) });
         progress.given.push({ what: tool.name, bytes: Buffer.byteLength(result) });
         return result;
       } catch (error) {

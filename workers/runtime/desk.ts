@@ -41,8 +41,10 @@ export function createDesk(turn: Turn, item: string): Desk {
         { ...setup, model },
         {
           ...task,
-          instructions: [instructions, fromOwner].filter(Boolean).join('\n\n'),
-          prompt: writePrompt(parts),
+          instructions: await job.host('mask', {
+            text: [instructions, fromOwner].filter(Boolean).join('\n\n'),
+          }),
+          prompt: await job.host('mask', { text: writePrompt(parts) }),
           images,
           onStep: (step) => (isPrivate ? undefined : record({ type: 'step', step })),
           onCall: (call) => record({ type: 'agent-call', purpose, given, call }),

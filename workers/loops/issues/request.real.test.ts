@@ -43,7 +43,7 @@ function fixer(project = {}) {
     job: {
       ...context,
       grant: { accounts: [{ id: 'code', type: 'gitlab' }] },
-      host: async () => [],
+      host: async (name, input) => (name === 'mask' ? input.text : []),
       capability: async () => host,
     },
     recall: async () => undefined,

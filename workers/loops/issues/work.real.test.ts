@@ -42,7 +42,11 @@ function oneIssue(settings = {}) {
     turn: {
       agent: 'claude',
       loop: { use: [] },
-      job: { ...context, host: async () => [], capability: async () => codeHost },
+      job: {
+        ...context,
+        host: async (name, input) => (name === 'mask' ? input.text : []),
+        capability: async () => codeHost,
+      },
       recall: async (name, schema) => schema.safeParse(notes.get(name)).data,
       remember: async (name, value) => void notes.set(name, value),
     },

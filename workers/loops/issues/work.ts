@@ -29,7 +29,9 @@ export async function workOn(found: Case, desk: Desk): Promise<ItemReport> {
   const dossier = await compileDossier(found, desk);
   const target = await fetchTarget(turn.job, project);
   const saved = await recallCheckpoint(found);
-  const start = await resumedStart(await chooseStart(found, target), target, saved);
+  // The branch is named after the title, and a name passes no later scan.
+  const issue = { ...found.issue, title: await turn.job.host('mask', { text: found.issue.title }) };
+  const start = await resumedStart(await chooseStart({ ...found, issue }, target), target, saved);
   return carryOut(found, desk, {
     dossier,
     target,

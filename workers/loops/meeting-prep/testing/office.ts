@@ -56,6 +56,7 @@ export function openOffice(accounts, settings = {}) {
   const main = {
     event: () => undefined,
     'agent.setup': () => ({}),
+    mask: ({ text }) => text,
     'memory.get': ({ name }) => memory.get(name),
     'memory.set': ({ name, value }) => memory.set(name, value),
     'mail.excluded': () => [],
