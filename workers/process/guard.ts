@@ -1,5 +1,6 @@
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { execa } from 'execa';
+import type { Environment } from '../../core/basics.ts';
 
 /** Every descendant inherits this variable, which gives away one that left both its group and its parent. */
 export const GUARD_VARIABLE = 'LOOPX_GUARD';
@@ -62,22 +63,42 @@ export interface Guard {
 
 /** Start it before the command, so that there is no instant at which the command runs unguarded. */
 export function startGuard(): Guard {
-  const mark = randomUUID();
-  const guard = execa('/bin/sh', ['-c', SCRIPT, 'loopx-guard', mark], {
-    cwd: '/',
-    env: { PATH: '/usr/bin:/bin', LC_ALL: 'C' },
-    extendEnv: false,
-    detached: true,
-    stdout: 'ignore',
-    stderr: 'ignore',
-    reject: false,
-  });
+  const { mark, guard, ended } = spawnGuard();
   return {
     mark,
     watch: (group) => void guard.stdin.write(`${group}\n`),
-    async sweep() {
+    sweep() {
       guard.stdin.end();
-      await guard;
+      return ended;
     },
   };
+}
+
+let lifelong: Environment | undefined;
+
+/**
+ * For a process that a library starts, and that therefore has no guard of its own. With this in its environment
+ * it ends when this process does, however that comes about.
+ */
+export function lifelongMark(): Environment {
+  if (lifelong) return lifelong;
+  const { mark, guard } = spawnGuard();
+  guard.unref();
+  return (lifelong = { [GUARD_VARIABLE]: mark });
+}
+
+function spawnGuard() {
+  const mark = randomUUID();
+  const guard = spawn('/bin/sh', ['-c', SCRIPT, 'loopx-guard', mark], {
+    cwd: '/',
+    env: { PATH: '/usr/bin:/bin', LC_ALL: 'C' },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // A guard that has gone has nothing left to hear.
+  guard.stdin.on('error', () => undefined);
+  const ended = new Promise<void>((resolve) => {
+    guard.on('error', () => resolve()).on('exit', () => resolve());
+  });
+  return { mark, guard, ended };
 }

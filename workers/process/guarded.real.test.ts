@@ -110,6 +110,23 @@ test('M5: the tree dies with a worker that is killed', async () => {
   await expect.poll(() => pids.filter(isRunning), { timeout: 20_000 }).toEqual([]);
 });
 
+test.each(['process.kill(process.pid, "SIGKILL")', ''])(
+  'M5: a child with the lifelong mark ends with its worker, and the mark keeps no worker alive (%s)',
+  async (ending) => {
+    const worker = spawn(process.execPath, [
+      '--input-type=module',
+      '-e',
+      `import { spawn } from 'node:child_process';
+       import { lifelongMark } from ${JSON.stringify(import.meta.resolve('./guard.ts'))};
+       const child = spawn('/bin/sleep', ['300'], { env: lifelongMark(), stdio: 'ignore' });
+       child.unref();
+       process.stdout.write(String(child.pid), () => { ${ending} });`,
+    ]);
+    const [[pid]] = await Promise.all([once(worker.stdout, 'data'), once(worker, 'exit')]);
+    await expect.poll(() => isRunning(Number(pid)), { timeout: 20_000 }).toBe(false);
+  },
+);
+
 test('a deadline ends the command with SIGTERM', async () => {
   const command = { ...BASE, command: 'sleep', args: ['300'], timeoutMs: 100 };
   expect(await runGuarded(scratchContext().context, command)).toMatchObject({

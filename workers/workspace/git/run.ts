@@ -2,6 +2,7 @@ import { type Environment, MINUTE } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { fail } from '../../../core/problem.ts';
 import type { ProcessContext } from '../../process/context.ts';
+import { lifelongMark } from '../../process/guard.ts';
 
 export type GitConfig = Readonly<Record<string, string>>;
 
@@ -63,7 +64,12 @@ export async function tryGit(
 ): Promise<GitResult> {
   context.signal.throwIfAborted();
   const { simpleGit } = await import('simple-git');
-  const env = { PATH: ownerPath(context).join(':'), ...gitEnvironment(options.config), ...options.env };
+  const env = {
+    PATH: ownerPath(context).join(':'),
+    ...gitEnvironment(options.config),
+    ...options.env,
+    ...lifelongMark(),
+  };
   let result: GitResult = { ok: false, stdout: Buffer.alloc(0), stderr: '' };
   const client = simpleGit({
     baseDir: folder,

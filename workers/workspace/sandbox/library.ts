@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import { z } from 'zod';
+import { lifelongMark } from '../../process/guard.ts';
 
 /** The sandbox library, lent to one command. */
 export interface Library {
@@ -34,6 +35,8 @@ let isLent = false;
 
 /** The library keeps one set of rules, so a command that runs beside another gets a copy in a thread. */
 export function borrowLibrary(): Library {
+  // The relays that the library starts on Linux inherit this environment.
+  Object.assign(process.env, lifelongMark());
   return isLent ? inThread() : inProcess();
 }
 
