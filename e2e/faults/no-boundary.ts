@@ -1,0 +1,72 @@
+import type { EffectStatus } from '../../core/effects.ts';
+import type { Message } from './moment.ts';
+
+/** Why each message with no point in `points.ts` is no boundary. A new one must get a point or a place here. */
+export const NO_BOUNDARY: Readonly<Record<string, readonly Message[]>> = {
+  'It changes nothing in the ledger.': [
+    'brief',
+    'secret',
+    'proxy',
+    'agent.setup',
+    'items.pending',
+    'item.history',
+    'attention.list',
+    'mail.excluded',
+    'recap',
+    'lessons',
+    'memory.get',
+    'ledger.read',
+    'followUp.changes',
+    'followUp.handled',
+    'chat.read',
+    'goal.brief',
+    'goal.terms',
+  ],
+  'It keeps a note that the resumed run makes again.': [
+    'process.ended',
+    'attention.clear',
+    'wake.set',
+    'account.health',
+    'memory.set',
+    'followUp.note',
+    'goal.pin',
+  ],
+  'The owner asked for it and sees it fail. What it journals goes out through `effects.perform`.': [
+    'stop',
+    'act',
+    'item.amend',
+    'goal.lend',
+  ],
+  'It only makes a card for the owner.': ['chat.request'],
+  'Its job has no item and no effect.': [
+    'chat.listen',
+    'chat.channels',
+    'chat.identified',
+    'chat.connected',
+    'chat.caughtUp',
+    'chat.reconnecting',
+    'chat.event',
+    'chat.lost',
+    'account.test',
+    'account.peek',
+    'account.projects',
+    'signIn.browser',
+    'signIn.ready',
+    'signIn.refresh',
+    'agent.probe',
+    'project.suggest',
+    'project.test',
+    'worktrees.tidy',
+    'assistant.talk',
+    'assistant.next',
+    'assistant.more',
+    'assistant.joined',
+    'assistant.say',
+    'assistant.used',
+    'assistant.kinds',
+    'assistant.propose',
+  ],
+};
+
+/** No process works on an effect in these states, so there is none to kill at a step of it. */
+export const AT_REST: readonly EffectStatus[] = ['held', 'failed', 'rejected', 'stale', 'merged'];
