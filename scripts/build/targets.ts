@@ -17,6 +17,9 @@ export interface Target {
   config(): InlineConfig | Promise<InlineConfig>;
 }
 
+/** Asked for only by a build, so that finding nothing stale does not load the bundler. */
+const lazyShapes = async (): Promise<Plugin> => (await import('./lazy-shapes.ts')).lazyShapes;
+
 /** Without it, the root's `package.json` would have Node read each `.js` file as an ES module. */
 const markAsCommonJs: Plugin = {
   name: 'mark-as-commonjs',
@@ -29,9 +32,9 @@ const markAsCommonJs: Plugin = {
  * CommonJS starts sooner: an ES import of one of Node's own modules loads all that it could offer.
  * Not minified, so that a stack trace in a log names real functions.
  */
-function forNode(entry: string, format: 'cjs' | 'es' = 'cjs'): InlineConfig {
+async function forNode(entry: string, format: 'cjs' | 'es' = 'cjs'): Promise<InlineConfig> {
   return {
-    plugins: format === 'cjs' ? [markAsCommonJs] : [],
+    plugins: [await lazyShapes(), format === 'cjs' && markAsCommonJs],
     ssr: { noExternal: true },
     build: {
       ssr: entry,
@@ -73,7 +76,7 @@ export const TARGETS: readonly Target[] = [
       return {
         root: 'renderer',
         base: './',
-        plugins: [react()],
+        plugins: [react(), await lazyShapes()],
         build: { license, target: 'es2024', modulePreload: { polyfill: false }, chunkSizeWarningLimit: 1500 },
       };
     },
