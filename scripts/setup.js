@@ -1,13 +1,14 @@
 // Installs whatever a command needs, then runs it. This file and `setup/` are plain JavaScript
 // with no packages, because they run first, on whichever Node the machine has.
 //
-//   node scripts/setup.js [--app] [--built] [--tests] -- COMMAND [ARG...]
-//     --app    Electron, its libraries and the sandbox's tools
-//     --built  a current build
-//     --tests  a virtual display and the servers that tests start
+//   node scripts/setup.js [--app] [--built] [--display] [--tests] -- COMMAND [ARG...]
+//     --app      Electron, its libraries and the sandbox's tools
+//     --built    a current build
+//     --display  a virtual display
+//     --tests    that, and the servers that tests start
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { APP_PACKAGES, ensureSystemPackages, TEST_PACKAGES } from './setup/debian.js';
+import { APP_PACKAGES, DISPLAY_PACKAGES, ensureSystemPackages, TEST_PACKAGES } from './setup/debian.js';
 import { ensureElectron } from './setup/electron.js';
 import { ensureGitea } from './setup/gitea.js';
 import { withSetupLock } from './setup/lock.js';
@@ -22,7 +23,11 @@ function install() {
   ensureNode();
   ensurePackages();
   if (!flags.includes('--app')) return;
-  ensureSystemPackages([...APP_PACKAGES, ...(flags.includes('--tests') ? TEST_PACKAGES : [])]);
+  ensureSystemPackages([
+    ...APP_PACKAGES,
+    ...(flags.includes('--display') ? DISPLAY_PACKAGES : []),
+    ...(flags.includes('--tests') ? TEST_PACKAGES : []),
+  ]);
   ensureElectron();
   if (flags.includes('--tests')) ensureGitea();
 }

@@ -9,7 +9,7 @@ const DISPLAYS = 'LOOPX_TEST_DISPLAYS';
 export const HAS_OWN_DISPLAYS = process.platform === 'linux' && !process.env.DISPLAY;
 
 /** Playwright's global set-up: one virtual display for each of its workers. */
-export default async function startDisplays({ workers }: FullConfig): Promise<() => void> {
+export default async function startDisplays({ workers }: Pick<FullConfig, 'workers'>): Promise<() => void> {
   const servers: ChildProcess[] = [];
   const names: string[] = [];
   while (HAS_OWN_DISPLAYS && names.length < workers) {
@@ -31,5 +31,5 @@ export default async function startDisplays({ workers }: FullConfig): Promise<()
 }
 
 export function ownDisplay(): string | undefined {
-  return process.env[DISPLAYS]?.split(',')[Number(process.env.TEST_PARALLEL_INDEX)] || undefined;
+  return process.env[DISPLAYS]?.split(',')[Number(process.env.TEST_PARALLEL_INDEX ?? 0)] || undefined;
 }

@@ -27,7 +27,8 @@ export function withLazyShapes(code: string): string {
 function fieldsIn(code: string): ESTree.ObjectProperty[] {
   const fields: ESTree.ObjectProperty[] = [];
   let depth = 0;
-  const [enter, leave] = [() => void depth++, () => void depth--];
+  const enter = () => (depth += 1);
+  const leave = () => (depth -= 1);
   new Visitor({
     BlockStatement: enter,
     'BlockStatement:exit': leave,
@@ -37,7 +38,12 @@ function fieldsIn(code: string): ESTree.ObjectProperty[] {
       if (depth > 0 || shape?.type !== 'ObjectExpression') return;
       if (!TAKES_A_SHAPE.test(code.slice(callee.start, callee.end))) return;
       for (const field of shape.properties)
-        if (field.type === 'Property' && !field.computed && field.value.type === 'CallExpression')
+        if (
+          field.type === 'Property' &&
+          field.kind === 'init' &&
+          !field.computed &&
+          field.value.type === 'CallExpression'
+        )
           fields.push(field);
     },
   }).visit(parseSync('module.ts', code).program);

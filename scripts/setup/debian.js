@@ -2,12 +2,12 @@ import { capture, isOnPath, run, say, SetupError } from './shell.js';
 
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libcups2'];
 const SANDBOX_TOOLS = ['bubblewrap', 'socat', 'ripgrep'];
-const DISPLAY = ['xvfb', 'xauth', 'fonts-inter', 'fonts-noto-cjk'];
 const KEYRING = ['gnome-keyring', 'libsecret-1-0', 'dbus'];
 
 export const APP_PACKAGES = ['git', ...ELECTRON_LIBRARIES, ...SANDBOX_TOOLS];
+export const DISPLAY_PACKAGES = ['xvfb', 'xauth', 'fonts-inter', 'fonts-noto-cjk', 'procps'];
 const SERVERS = ['postgresql', 'dovecot-imapd', 'radicale', 'python3-tz', 'searx'];
-export const TEST_PACKAGES = [...DISPLAY, ...KEYRING, ...SERVERS, 'openssl', 'procps'];
+export const TEST_PACKAGES = [...DISPLAY_PACKAGES, ...KEYRING, ...SERVERS, 'openssl'];
 
 /**
  * Installs what is missing on Debian and its relatives. A Mac needs none of it.
