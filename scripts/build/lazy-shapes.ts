@@ -2,6 +2,8 @@
 // only when it first needs it, so a field that is written as a getter costs nothing until then.
 import { parseSync, Visitor, type ESTree, type Plugin } from 'vite';
 
+type Field = Exclude<ESTree.ObjectPropertyKind, ESTree.SpreadElement>;
+
 const TAKES_A_SHAPE = /^z\.(?:object|strictObject|looseObject)$|\.extend$/;
 
 export const lazyShapes: Plugin = {
@@ -24,8 +26,8 @@ export function withLazyShapes(code: string): string {
 }
 
 /** Only those that are built as the module loads. In a function, a variable could change before it is read. */
-function fieldsIn(code: string): ESTree.ObjectProperty[] {
-  const fields: ESTree.ObjectProperty[] = [];
+function fieldsIn(code: string): Field[] {
+  const fields: Field[] = [];
   let depth = 0;
   const enter = () => (depth += 1);
   const leave = () => (depth -= 1);
