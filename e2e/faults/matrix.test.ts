@@ -6,18 +6,19 @@ import { AT_REST, NO_BOUNDARY } from './no-boundary.ts';
 import { EFFECT_POINTS, POINTS } from './points.ts';
 
 const cases = allTrials().flatMap((trial) => trial.cases);
-const distinct = (values) => [...new Set(values)].filter(Boolean).toSorted();
+const sorted = (names: string[]) => names.toSorted();
+const distinct = (names) => sorted([...new Set(names)].filter(Boolean));
 
 test('each message between main and a worker is a boundary, or says why it is none', () => {
   const boundaries = distinct(Object.values(POINTS).map(({ message }) => message));
-  expect([...boundaries, ...Object.values(NO_BOUNDARY).flat()].toSorted()).toEqual(
+  expect(sorted([...boundaries, ...Object.values(NO_BOUNDARY).flat()])).toEqual(
     distinct([...Object.keys(workerCalls), ...Object.keys(hostCalls)]),
   );
 });
 
 test('each state of the journal is met at a boundary, or is one of rest', () => {
   const met = distinct(Object.values(POINTS).map(({ journal }) => journal));
-  expect([...met, ...AT_REST].toSorted()).toEqual(distinct(EffectStatus.options));
+  expect(sorted([...met, ...AT_REST])).toEqual(distinct(EffectStatus.options));
 });
 
 test.each(EffectKind.options)('main and the worker are killed at each step of %s', (kind) => {
@@ -30,7 +31,7 @@ test.each(EffectKind.options)('main and the worker are killed at each step of %s
         ? ['look-up-found', 'look-up-absent', 'second-look-up-absent']
         : ['look-up-impossible']),
     ];
-    expect([...distinct(own.map(({ point }) => point)), ...absent].toSorted()).toEqual(
+    expect(sorted([...distinct(own.map(({ point }) => point)), ...absent])).toEqual(
       distinct(Object.keys(EFFECT_POINTS)),
     );
   }

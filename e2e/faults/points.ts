@@ -12,6 +12,8 @@ export interface Point {
   readonly message?: Message;
   /** Tells this call or answer from others of its message. */
   readonly body?: z.ZodType;
+  /** An earlier look-up's finding must be in the journal. */
+  readonly isSecondLook?: true;
   /** The command of a process that the app must have at the time. */
   readonly beside?: RegExp;
   /** Whose worker is "the worker" here. `turn` is the run's own. */
@@ -50,7 +52,7 @@ export const EFFECT_POINTS = {
   'look-up-found': { ...sighting('found'), ...lookingUp },
   'look-up-impossible': { ...sighting('cannot-tell'), ...lookingUp },
   'look-up-absent': { ...sighting('absent'), ...lookingUp },
-  'second-look-up-absent': { ...sighting('absent'), ...lookingUp, agents: 'none' },
+  'second-look-up-absent': { ...sighting('absent'), ...lookingUp, isSecondLook: true, agents: 'none' },
 } satisfies Record<string, Point>;
 
 const isBot = ({ agent }: Scenario) => agent === 'staying';

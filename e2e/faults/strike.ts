@@ -9,13 +9,19 @@ import type { Stage } from './stage.ts';
 const TURN_JOBS = ['run', 'bot.answer'];
 
 /** Whether this is the moment that the case waits for. */
-export async function isDue({ point: name, write }: Case, moment: Moment, main: number): Promise<boolean> {
+export async function isDue(
+  { point: name, write }: Case,
+  moment: Moment,
+  main: number,
+  ledger: () => Snapshot,
+): Promise<boolean> {
   const point: Point = POINTS[name];
   if (moment.at !== point.at) return false;
   if ('write' in moment) return moment.write === write?.name;
   if (!('message' in moment)) return true;
   if (moment.message !== point.message || (write && moment.kind !== write.kind)) return false;
   if (point.body && !point.body.safeParse(moment.body).success) return false;
+  if (point.isSecondLook) return ledger().effects.some(({ absentAt }) => absentAt);
   const { beside } = point;
   return !beside || familyOf(main, await processes()).some(({ command }) => beside.test(command));
 }

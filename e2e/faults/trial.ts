@@ -29,7 +29,7 @@ export async function runTrial(stage: Stage, { cases }: Trial): Promise<void> {
   async function watch(moment: Moment): Promise<boolean> {
     heardAt = Date.now();
     const [due] = left;
-    if (!due || !(await isDue(due, moment, stage.main())) || left[0] !== due) return true;
+    if (!due || !(await isDue(due, moment, stage.main(), ledger)) || left[0] !== due) return true;
     left.shift();
     blows = blows.then(async () => {
       isStriking = true;

@@ -62,7 +62,9 @@ export async function expectNothingLeft(
   laterModelCalls: number,
 ): Promise<void> {
   const mayFail = cases.some(({ victim }) => victim === 'agent');
-  const unfinished = runs.filter(({ status }) => status !== 'done' && !(mayFail && status === 'failed'));
+  const unfinished = runs
+    .filter(({ status }) => status !== 'done' && !(mayFail && status === 'failed'))
+    .map(({ status, reason }) => `${status}: ${reason}`);
   assert.deepEqual(
     { unfinished, claimed: items.filter(({ active }) => active), groups, leases, wakes, laterModelCalls },
     { unfinished: [], claimed: [], groups: [], leases: [], wakes: [], laterModelCalls: 0 },
