@@ -2,6 +2,8 @@ import type { ApiEvent, Topic } from '../core/api/index.ts';
 import type { Clock } from './platform.ts';
 
 const GATHER_MS = 50;
+/** A run of many items changes without a pause, and each event has every client read it again. */
+const BETWEEN_RUN_EVENTS_MS = 250;
 
 /** Tells clients what to ask for again. A burst of changes becomes one event. */
 export interface Changes {
@@ -19,10 +21,12 @@ export function createChanges(clock: Clock): Changes {
   const timelines = new Set<string>();
   let upcoming = Promise.withResolvers<void>();
   let cancel: (() => void) | undefined;
+  let toldOfRunsAt = -Infinity;
 
   function flush(): void {
     const events: ApiEvent[] = [...timelines].map((run) => ({ type: 'timeline', run }));
     if (topics.size > 0) events.unshift({ type: 'changed', topics: [...topics] });
+    if (topics.has('runs')) toldOfRunsAt = clock.now();
     topics.clear();
     timelines.clear();
     cancel = undefined;
@@ -30,7 +34,8 @@ export function createChanges(clock: Clock): Changes {
   }
 
   function gather(): void {
-    cancel ??= clock.after(GATHER_MS, flush);
+    const rest = BETWEEN_RUN_EVENTS_MS - Math.abs(clock.now() - toldOfRunsAt);
+    cancel ??= clock.after(Math.max(GATHER_MS, rest), flush);
   }
 
   return {

@@ -21,7 +21,7 @@ export function connectorNamed(type: string): ConnectorManifest {
 
 /** Undefined when there is no such account. */
 export function connectorOf(ledger: Ledger, account: string): ConnectorManifest | undefined {
-  const type = ledger.accounts.get(account)?.type;
+  const type = ledger.accounts.typeOf(account);
   return CONNECTORS.find((connector) => connector.type === type);
 }
 

@@ -10,6 +10,12 @@ const AccountRow = Account.extend({
 });
 export type AccountRow = z.infer<typeof AccountRow>;
 
-export function accountsTable(db: Database): Keyed<AccountRow> {
-  return keyed(db, 'accounts', 'id', AccountRow);
+export interface AccountsTable extends Keyed<AccountRow> {
+  /** For the policy, which asks often. A whole account may hold thousands of feeds. */
+  typeOf(id: string): string | undefined;
+}
+
+export function accountsTable(db: Database): AccountsTable {
+  const type = db.prepare<[string], string>("SELECT doc ->> 'type' FROM accounts WHERE id = ?").pluck();
+  return { ...keyed(db, 'accounts', 'id', AccountRow), typeOf: (id) => type.get(id) };
 }

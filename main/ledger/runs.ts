@@ -45,7 +45,7 @@ export interface RunsTable {
   /** Those that have not ended, oldest first. */
   open(loop?: string): Run[];
   /** The loop's last that ended, newest first. */
-  recent(loop: string, limit: number): Run[];
+  recent(loop: string, limit: number): RunSummary[];
   list(query: RunQuery): Run[];
   count(): number;
   /** Removes old runs with all that hangs on them, but none with a card or an unfinished write. */
@@ -54,6 +54,7 @@ export interface RunsTable {
 
 export function runsTable(db: Database): RunsTable {
   const rows = documents(db, 'runs', Run);
+  const summaries = documents(db, 'runs', RunSummary);
   const OPEN = 'INDEXED BY runs_by_end WHERE ended_at IS NULL';
   return {
     put: rows.put,
@@ -63,7 +64,7 @@ export function runsTable(db: Database): RunsTable {
         ? rows.all(`${OPEN} ORDER BY seq`)
         : rows.all(`${OPEN} AND loop = ? ORDER BY seq`, loop),
     recent: (loop, limit) =>
-      rows.all(
+      summaries.all(
         'INDEXED BY runs_by_loop WHERE loop = ? AND ended_at IS NOT NULL ORDER BY seq DESC LIMIT ?',
         loop,
         limit,

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 
@@ -58,30 +59,32 @@ export function searchTerms(query: string): string[] {
 
 /** Matches every indexed run that has these terms, this loop and one of these statuses, and perhaps others. */
 export function trigramQuery(terms: string[], loop: string | undefined, statuses: readonly string[]): string {
-  const texts = [...terms.map(asIndexed), ...(loop === undefined ? [] : [tag(loop)])];
-  const anyStatus = statuses.map((status) => `(${allTrigrams(tag(status))})`).join(' OR ');
-  return [...texts.map(allTrigrams), ...(anyStatus ? [`(${anyStatus})`] : [])].join(' AND ');
+  const all = [...terms.flatMap(trigramsOf), ...(loop === undefined ? [] : [tag(loop)])].map(quoted);
+  const anyStatus = statuses.map(tag).map(quoted).join(' OR ');
+  return [...all, ...(anyStatus ? [`(${anyStatus})`] : [])].join(' AND ');
 }
 
-function asIndexed(term: string): string {
+/** Only as many as cover the term, since each has a list of runs to walk. */
+function trigramsOf(term: string): string[] {
   const characters = Array.from(term);
-  if (characters.length === 1) return spaced(term);
-  return characters.length === 2 ? characters.join(GAP) : term;
+  const { length } = characters;
+  if (length < 3) return [length === 1 ? spaced(term) : characters.join(GAP)];
+  const starts = Array.from({ length: Math.ceil(length / 3) }, (_, n) => Math.min(3 * n, length - 3));
+  return starts.map((start) => characters.slice(start, start + 3).join(''));
 }
 
-function allTrigrams(text: string): string {
-  const characters = Array.from(text);
-  const trigrams = new Set(characters.slice(2).map((_, at) => characters.slice(at, at + 3).join('')));
-  return [...trigrams].map((trigram) => `"${trigram.replaceAll('"', '""')}"`).join(' AND ');
+function quoted(trigram: string): string {
+  return `"${trigram.replaceAll('"', '""')}"`;
 }
 
 function spaced(text: string): string {
   return GAP + Array.from(text).join(GAP) + GAP;
 }
 
-/** Two marks at each end, so that even an empty name has a trigram. */
+/** One trigram that stands for a name. Two names may share it, which costs only time. */
 function tag(name: string): string {
-  return TAG + TAG + fold(name) + TAG + TAG;
+  const sum = crc32(name);
+  return TAG + String.fromCharCode(0x100 + (sum & 0xfff), 0x100 + (sum >>> 20));
 }
 
 function wordsIn(text: string): string[] {

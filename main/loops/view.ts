@@ -26,7 +26,7 @@ export function loopView(context: Context, loop: LoopConfig): LoopView {
     pausedUntil: pause?.until,
     nextAt: ledger.cursors.get(loop.id)?.nextAt,
     current: current && runSummary(current),
-    recent: ledger.runs.recent(loop.id, RECENT_RUNS).map(runSummary),
+    recent: ledger.runs.recent(loop.id, RECENT_RUNS),
     permissions: describePermissions(writerOf(context, loop)),
     awaitsAcceptance: awaitsAcceptance(ledger, loop) || undefined,
     bot: bot && botStanding(context, bot),

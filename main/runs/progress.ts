@@ -12,7 +12,7 @@ import { itemResults, type ItemResult } from './result.ts';
 
 const RUNS_SHOWN = 20;
 /** In all, since the file is rewritten for each item. The newest runs get them. */
-const ITEMS_SHOWN = 100;
+const ITEMS_SHOWN = 50;
 
 export function progressPath({ platform }: Context, loop: string): string {
   return join(platform.dataFolder, 'progress', loop, 'PROGRESS.md');

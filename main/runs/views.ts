@@ -1,5 +1,6 @@
 import { addUsage, NO_USAGE } from '../../core/agents.ts';
-import { EffectView, ItemView, RunSummary, type Receipt, type RunDetail } from '../../core/api/runs.ts';
+import { RunSummary, type EffectView, type ItemView, type Receipt, type RunDetail } from '../../core/api/runs.ts';
+import type { Batch } from '../ledger/batches.ts';
 import type { Ledger } from '../ledger/index.ts';
 import type { ItemRow } from '../ledger/items.ts';
 import type { Run } from '../ledger/runs.ts';
@@ -11,31 +12,42 @@ export function runSummary(run: Run): RunSummary {
 
 export function effectViews(ledger: Ledger, batchId: string | undefined): EffectView[] {
   const batch = batchId === undefined ? undefined : ledger.batches.get(batchId);
-  if (!batch) return [];
+  return batch ? viewsOf(ledger, batch) : [];
+}
+
+function viewsOf(ledger: Ledger, batch: Batch): EffectView[] {
   const nextTryAt = batch.state === 'open' ? batch.nextTryAt : undefined;
-  return ledger.effects
-    .of(batch.id)
-    .map((effect) => EffectView.parse(effect.status === 'done' ? effect : { ...effect, nextTryAt }));
+  return ledger.effects.of(batch.id).map(({ key, account, effect, status, result, problem }) => ({
+    key,
+    account,
+    effect,
+    status,
+    result,
+    problem,
+    nextTryAt: status === 'done' ? undefined : nextTryAt,
+  }));
 }
 
-export function itemView(ledger: Ledger, item: ItemRow): ItemView {
-  const evidence = ledger.evidence.get(item.run, item.key);
-  const loop = ledger.runs.get(item.run)?.loop;
-  return ItemView.parse({ ...item, loop, evidence, effects: effectViews(ledger, item.batch) });
+export function itemView(
+  ledger: Ledger,
+  row: ItemRow,
+  loop = ledger.runs.get(row.run)?.loop ?? '',
+  effects = effectViews(ledger, row.batch),
+): ItemView {
+  const { attention: _attention, batch: _batch, ...item } = row;
+  return { ...item, loop, evidence: ledger.evidence.get(item.run, item.key), effects };
 }
 
+/** The window asks for this again as a run goes on, so each row is read once. */
 export function runDetail(ledger: Ledger, run: Run): RunDetail {
   const batches = ledger.batches.ofRun(run.id);
+  const effects = new Map(batches.map((batch) => [batch.id, viewsOf(ledger, batch)]));
   return {
     ...runSummary(run),
-    items: ledger.items.of(run.id).map((item) => itemView(ledger, item)),
+    items: ledger.items.of(run.id).map((item) => itemView(ledger, item, run.loop, effects.get(item.batch ?? ''))),
     digest: ledger.digests.get(run.id)?.digest,
-    messages: batches.filter(({ item }) => item === undefined).flatMap(({ id }) => effectViews(ledger, id)),
-    receipt: receiptOf(
-      ledger,
-      run.id,
-      batches.flatMap(({ id }) => effectViews(ledger, id)),
-    ),
+    messages: batches.filter(({ item }) => item === undefined).flatMap(({ id }) => effects.get(id) ?? []),
+    receipt: receiptOf(ledger, run.id, [...effects.values()].flat()),
   };
 }
 

@@ -8,7 +8,6 @@ import { Button } from '../components/button.tsx';
 import { Empty } from '../components/layout.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { SelectList } from '../components/select-list.tsx';
-import { useSettled } from '../data/use-settled.ts';
 import { Select } from '../forms/inputs.tsx';
 import { LoopFilter } from './loop-filter.tsx';
 import { RunDetailView } from './run-detail.tsx';
@@ -17,7 +16,7 @@ import { NO_FILTER, useActivity, useRuns, type Filter } from './store.ts';
 
 export function History({ loops }: { loops: readonly LoopView[] }): ReactNode {
   const { search, loop, status, pages } = useActivity();
-  const query = useRuns({ search: useSettled(search.trim()), loop, status, pages });
+  const query = useRuns({ search: search.trim(), loop, status, pages });
   const { data } = query;
   const runs = data?.runs ?? [];
   const selected = useSelection('activity', runs);

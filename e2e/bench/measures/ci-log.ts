@@ -1,10 +1,11 @@
 import { createScratch, launchApp, type App } from '../../harness/index.ts';
 import { startGitLab } from '../../stand-ins/gitlab/index.ts';
 import { startScriptedModel } from '../../stand-ins/model/index.ts';
+import { peakMemory } from '../load/peak-memory.ts';
+import { DIAGNOSIS, FAILURE } from '../load/script.ts';
 import type { Figure, Measure } from '../measure.ts';
 
 const MEGABYTES = 200;
-const FAILURE = 'error: the linker ran out of symbols';
 const SHAPES = {
   'ordinary lines':
     '2026-01-05T10:00:00.1234567Z \u001b[32mCompiling\u001b[0m some-package v1.2.3 (/builds/app)\n',
@@ -15,8 +16,7 @@ const SHAPES = {
 export const measure: Measure = async () => {
   const scratch = await createScratch();
   try {
-    const answer = { category: 'build', cause: 'It does not link.', culprit: '', quotes: [FAILURE], fix: '' };
-    const [gitlab, model] = await Promise.all([startGitLab(), startScriptedModel(() => ({ answer }))]);
+    const [gitlab, model] = await Promise.all([startGitLab(), startScriptedModel(() => ({ answer: DIAGNOSIS }))]);
     scratch.defer(() => Promise.all([gitlab.stop(), model.close()]));
     const project = await gitlab.addProject('team/app');
     const app = await launchApp(scratch, { hidden: true });
@@ -53,24 +53,10 @@ async function* hugeLog(unit: string): AsyncIterable<Uint8Array> {
   yield Buffer.from(`${FAILURE}\n`);
 }
 
-/** In megabytes, from Electron's own figures for its Node utility processes, read every 20 ms. */
-async function peakOfRun({ electron, api }: App): Promise<number> {
-  const watch = await electron.evaluateHandle(({ app }) => {
-    const state = { peak: 0, timer: setInterval(sample, 20) };
-    function sample(): void {
-      const workers = app.getAppMetrics().filter(({ serviceName }) => serviceName?.startsWith('node.'));
-      for (const { memory } of workers)
-        state.peak = Math.max(state.peak, memory.peakWorkingSetSize, memory.workingSetSize);
-    }
-    return state;
+function peakOfRun(app: App): Promise<number> {
+  return peakMemory(app, 'one worker', async () => {
+    const run = await app.api('run.wait', await app.api('run.start', { loop: 'ci' }));
+    if (!JSON.stringify(run.items[0]?.detail ?? '').includes(FAILURE))
+      throw new Error(`The log’s last line was not found. ${run.items[0]?.summary ?? run.reason}`);
   });
-  const run = await api('run.wait', await api('run.start', { loop: 'ci' }));
-  const kilobytes = await watch.evaluate(({ peak, timer }) => {
-    clearInterval(timer);
-    return peak;
-  });
-  if (!JSON.stringify(run.items[0]?.detail ?? '').includes(FAILURE))
-    throw new Error(`The log’s last line was not found. ${run.items[0]?.summary ?? run.reason}`);
-  if (kilobytes === 0) throw new Error('No worker was seen.');
-  return (kilobytes * 1024) / 1e6;
 }

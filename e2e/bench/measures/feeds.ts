@@ -1,7 +1,7 @@
 import { createScratch, launchApp } from '../../harness/index.ts';
 import { postsOf, rssOf, startFeedSite } from '../../stand-ins/feeds.ts';
 import type { Measure } from '../measure.ts';
-import { longestStall } from '../stall.ts';
+import { longestStall, STALL_GOAL } from '../stall.ts';
 
 const FEEDS = 200;
 const ENTRIES = 50;
@@ -27,7 +27,7 @@ export const measure: Measure = async () => {
     });
     return [
       { name: `Fetch and parse ${FEEDS} feeds of ${ENTRIES} entries (s)`, value: seconds, goal: 5 },
-      { name: 'Longest stall of main while feeds are read (ms)', value: stall, goal: 100 },
+      { name: 'Longest stall of main while feeds are read (ms)', value: stall, goal: STALL_GOAL },
     ];
   } finally {
     await scratch.cleanUp();

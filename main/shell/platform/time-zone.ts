@@ -6,22 +6,36 @@ import { readlinkSync } from 'node:fs';
  */
 export function followTimeZone(link: string): () => string {
   const isFixed = Boolean(process.env.TZ);
-  let known = zoneAt(link);
+  const inV8 = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  let target = targetOf(link);
+  let current = inV8();
 
   return () => {
-    const zone = isFixed ? undefined : zoneAt(link);
+    const latest = isFixed ? target : targetOf(link);
+    // Asking V8 is slow, and this is called for each loop at each look.
+    if (latest === target) return current;
+    target = latest;
+    const zone = zoneIn(target);
     // Node passes this on to V8, so the tray's times and "tomorrow" move as well.
-    if (zone && zone !== known) process.env.TZ = known = zone;
-    return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+    if (zone) process.env.TZ = zone;
+    return (current = inV8());
   };
 }
 
-function zoneAt(link: string): string | undefined {
+function targetOf(link: string): string {
   try {
-    const [, timeZone] = readlinkSync(link).split(/zoneinfo[^/]*\//);
+    return readlinkSync(link);
+  } catch {
+    return '';
+  }
+}
+
+function zoneIn(target: string): string | undefined {
+  try {
+    const [, timeZone] = target.split(/zoneinfo[^/]*\//);
     return timeZone && new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
   } catch {
-    // No link, or one to a zone that this V8 does not know: the zone stays as it was.
+    // A zone that this V8 does not know: the zone stays as it was.
     return undefined;
   }
 }
