@@ -64,6 +64,8 @@ export interface LoopManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly polls?: boolean;
   /** Its work is due on the minute, so it waits behind no other loop and ignores the owner's reserve. */
   readonly punctual?: boolean;
+  /** Whether it has urgent news that needs no agent, and so gets a run for that while its own waits for one. */
+  readonly warnsWithoutAgent?: (settings: Readonly<Record<string, unknown>>) => boolean;
   /** It may ask what the other loops have done. */
   readonly recaps?: boolean;
   /** It runs a project's commands, so it shares the lane of `full` loops whatever its mode. */

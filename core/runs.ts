@@ -102,3 +102,6 @@ export const RunEvent = z.discriminatedUnion('type', [
   }),
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;
+
+/** Stands in `only` for a run that tells what is urgent while the loop’s agent cannot be used. */
+export const WITHOUT_AGENT = 'without-agent';

@@ -102,3 +102,6 @@ export async function addSenderRule(api: Api, id: string, list: SenderList, send
     },
   });
 }
+
+/** Ends the key of a notice that went ahead of a VIP’s mail, because no agent could be used. */
+export const VIP_NOTICE = '/notice';

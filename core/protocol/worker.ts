@@ -49,6 +49,8 @@ export const RunJob = z.object({
   request: WorkRequest.optional(),
   /** For an `issues` loop: follow up on its open changes, and take no issue. */
   followsUp: z.boolean().optional(),
+  /** The agent is at its limit, so tell only the urgent news that needs none. */
+  withoutAgent: z.boolean().optional(),
   /** A one-off question to research, in place of the loop's own work. */
   question: z.string().optional(),
   /** Items that the run finished before it resumed. They count against its limit. */

@@ -15,7 +15,7 @@ import { scrub } from '../vault/scrub.ts';
 import { buildDigest, mayLeaveTheApp, troubleOf } from './digest.ts';
 import { isHandled } from './pending.ts';
 import { writeProgress } from './progress.ts';
-import { changeRun, loopOf, releaseActiveItems, runNamed } from './record.ts';
+import { changeRun, endWaiting, loopOf, releaseActiveItems, runNamed } from './record.ts';
 import { itemResults, resultSentence, type ItemResult } from './result.ts';
 import { journalForChannels, notifyAbout } from './tell.ts';
 
@@ -45,7 +45,7 @@ export function concludeRun(context: Context, id: string, ending: Ending, alongs
       endedAt: instant(clock.now()),
       waitingUntil: undefined,
     });
-    setAlerts(context, `waiting/${run.loop}`, []);
+    endWaiting(context, run);
     if (run.status === 'done' && !run.only) endWatch(context, run.loop);
     alongside?.();
     if (run.status !== 'skipped')

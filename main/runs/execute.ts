@@ -5,8 +5,8 @@ import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { FOLLOW_UP_RUN } from '../../core/loops/follow-up.ts';
 import { isTransient, toProblem } from '../../core/problem.ts';
-import { RunResult } from '../../core/protocol/worker.ts';
-import { hasEnded } from '../../core/runs.ts';
+import { RunResult, type RunJob } from '../../core/protocol/worker.ts';
+import { hasEnded, WITHOUT_AGENT } from '../../core/runs.ts';
 import { isBot } from '../bots/bot.ts';
 import { runBot } from '../bots/run.ts';
 import type { Context } from '../context.ts';
@@ -33,7 +33,7 @@ export function startRun(context: Context, run: Run, loop: LoopConfig, agent: Ag
       agent === loop.agent
         ? t('Running.')
         : t('Running with {{agent}}, the fallback.', { agent: AGENTS[agent].title }),
-    agent: usesAgent(loop) ? agent : undefined,
+    agent: usesAgent(loop, run) ? agent : undefined,
     // A run that began as a rehearsal stays one, whatever the loop has become since.
     writes: run.rehearse || (run.startedAt && run.writes === 'rehearse') ? 'rehearse' : loop.writes,
     startedAt: run.startedAt ?? instant(clock.now()),
@@ -76,7 +76,7 @@ async function execute(
         instructions: instructionsForRun(context, loop.id),
         ownInstructions: readInstructions(context, loop.id),
         timeZone: loop.tz ?? clock.timeZone(),
-        ...(run.only === FOLLOW_UP_RUN ? { followsUp: true } : { only: run.only }),
+        ...scopeOf(run),
         request: run.request,
         question: run.question,
         finished: run.finished,
@@ -107,4 +107,9 @@ async function execute(
   // Still inside the lane, so that no run is using a worktree meanwhile.
   if (laneOf(loop) === 'full' && !live.quitting && hasEnded(runNamed(context, run.id).status))
     await tidyDaily(context);
+}
+
+function scopeOf({ only }: Run): Pick<RunJob, 'only' | 'followsUp' | 'withoutAgent'> {
+  if (only === FOLLOW_UP_RUN) return { followsUp: true };
+  return only === WITHOUT_AGENT ? { withoutAgent: true } : { only };
 }

@@ -8,7 +8,6 @@ import { ItemReport, type Item } from '../../core/runs.ts';
 import { clip } from '../../core/text/plain.ts';
 import { findSecrets } from '../../core/text/secrets.ts';
 import { today } from '../agents/usage.ts';
-import { setAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import { holdBatch } from '../effects/batch.ts';
 import { showOutcome } from '../effects/cards.ts';
@@ -20,7 +19,7 @@ import type { Run } from '../ledger/runs.ts';
 import { scrub } from '../vault/scrub.ts';
 import { isHandled, MOST_FAILURES } from './pending.ts';
 import { writeProgress } from './progress.ts';
-import { changeRun, runNamed, saveItem } from './record.ts';
+import { changeRun, endWaiting, runNamed, saveItem } from './record.ts';
 import { tellOwner } from './tell.ts';
 
 type Report = z.output<typeof ItemReport>;
@@ -112,7 +111,7 @@ function commit(context: Context, run: Run, item: Item, report: Report): Batch |
   for (const { scope, text } of item.confidential ? [] : report.lessons)
     ledger.lessons.add(scope, clip(text, LONGEST_LESSON));
   changeRun(context, run.id, { tries: 0, finished: (run.finished ?? 0) + 1 });
-  setAlerts(context, `waiting/${run.loop}`, []);
+  endWaiting(context, run);
 
   if (!batch) {
     if (isHandled(outcome)) showOutcome(context, run.loop, row, keyOf(run.id, item.key));

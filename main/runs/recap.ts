@@ -1,5 +1,5 @@
 import { URGENT } from '../../core/loops/inbox-settings.ts';
-import { mailOf, senderName } from '../../core/loops/inbox.ts';
+import { mailOf, senderName, VIP_NOTICE } from '../../core/loops/inbox.ts';
 import type { Recap } from '../../core/recap.ts';
 import type { Context } from '../context.ts';
 import { titleOf } from '../loops/kinds.ts';
@@ -20,6 +20,7 @@ export function recapFor(context: Context, asker: string, since: string): Recap 
       };
     }),
     urgentMail: ledger.items.urgentSince(since).flatMap((item) => {
+      if (item.key.endsWith(VIP_NOTICE)) return { text: item.title, detail: item.reference, url: item.url };
       const mail = mailOf(item);
       return mail?.category === URGENT
         ? { text: item.title, detail: senderName(mail.from), url: item.url }

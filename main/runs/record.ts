@@ -3,7 +3,8 @@ import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
-import type { RunEvent } from '../../core/runs.ts';
+import { WITHOUT_AGENT, type RunEvent } from '../../core/runs.ts';
+import { setAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import type { ItemRow } from '../ledger/items.ts';
 import type { Run } from '../ledger/runs.ts';
@@ -48,6 +49,11 @@ export function changeRun(context: Context, id: string, change: Partial<Run>): R
   const run = store(context, { ...before, ...change });
   if (run.reason !== before.reason) note(context, id, run.reason);
   return run;
+}
+
+/** A run that gets on shows that its loop no longer waits, unless it only does without what the loop waits for. */
+export function endWaiting(context: Context, { loop, only }: Run): void {
+  if (only !== WITHOUT_AGENT) setAlerts(context, `waiting/${loop}`, []);
 }
 
 export function saveItem(context: Context, item: ItemRow): ItemRow {

@@ -3,6 +3,7 @@ import { AgentName } from '../../core/agents.ts';
 import { isAgentless } from '../../core/goals/manifest.ts';
 import { THREADS_AT_ONCE } from '../../core/bots/settings.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
+import { WITHOUT_AGENT } from '../../core/runs.ts';
 import { nextMidnight } from '../../core/schedule.ts';
 import { today } from '../agents/usage.ts';
 import { isBot } from '../bots/bot.ts';
@@ -21,8 +22,8 @@ export function laneOf(loop: LoopConfig): ActiveRun['lane'] {
   return mode === 'full' || isLong ? 'full' : 'light';
 }
 
-export function usesAgent(loop: LoopConfig): boolean {
-  return manifestOf(loop).mode !== undefined && !isAgentless(loop);
+export function usesAgent(loop: LoopConfig, run?: Run): boolean {
+  return run?.only !== WITHOUT_AGENT && manifestOf(loop).mode !== undefined && !isAgentless(loop);
 }
 
 /** Gathers what admission weighs for this run. */
@@ -31,7 +32,7 @@ export function situationOf(context: Context, run: Run): Situation {
   const now = clock.now();
   const loop = loopOf(context, run);
   const pausedUntil = run.despitePause ? 0 : pauseEnd(context, run.loop);
-  const agents = loop && usesAgent(loop) ? AgentName.options : [];
+  const agents = loop && usesAgent(loop, run) ? AgentName.options : [];
   const punctual = loop && laneOf(loop) === 'punctual';
   const { outcomes, usage } = ledger.days.get(today(context), run.loop);
   return {

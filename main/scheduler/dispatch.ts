@@ -6,6 +6,7 @@ import { concludeRun } from '../runs/conclude.ts';
 import { startRun } from '../runs/execute.ts';
 import { changeRun } from '../runs/record.ts';
 import { situationOf } from '../runs/situation.ts';
+import { warnMeanwhile } from './warnings.ts';
 
 /** Puts each unfinished run to admission and does as it says. Returns when the first wait ends. */
 export function dispatchRuns(context: Context): number {
@@ -21,6 +22,7 @@ export function dispatchRuns(context: Context): number {
         break;
       case 'wait':
         recordWait(context, run, verdict);
+        if (verdict.cause === 'limit' || verdict.cause === 'reserve') warnMeanwhile(context, run);
         next = Math.min(next, verdict.until ?? Infinity);
         break;
       case 'ask':

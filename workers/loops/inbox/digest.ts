@@ -112,3 +112,22 @@ function digestOf(
   ];
   return { title, summary: sentences(...said), sections, urgency: 'routine' };
 }
+
+export function urgentBriefing(
+  { title, url }: Item,
+  { from, account }: Pick<MailDetail, 'from' | 'account'>,
+  note?: string,
+): Digest {
+  return {
+    title: t('Urgent mail from {{sender}}', { sender: senderName(from) }),
+    summary: title,
+    // Anybody can give any name, so the address is shown too.
+    sections: [
+      {
+        heading: t('In {{account}}', { account }),
+        lines: [{ text: from.address || title, url, detail: note }],
+      },
+    ],
+    urgency: 'urgent',
+  };
+}

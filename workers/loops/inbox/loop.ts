@@ -10,6 +10,7 @@ import { clearFinishedDrafts } from './drafts.ts';
 import { keyOf, readOn, REVISION, type Unread } from './position.ts';
 import { createSorter } from './sorter.ts';
 import { triage } from './triage.ts';
+import { noticeLeads } from './vip-notices.ts';
 
 export const loop: Loop = {
   async discover(turn) {
@@ -26,6 +27,7 @@ export const loop: Loop = {
         const unread = await readOn(box);
         recordReading(box, unread);
         leads.push(...(await leadsOf(box, unread.messages)));
+        if (turn.withoutAgent) continue;
         more += unread.more;
         await clearFinishedDrafts(box);
       } catch (error) {
@@ -33,8 +35,8 @@ export const loop: Loop = {
       }
     }
     // Last, so that it counts this run's mail too.
-    const digest = await dailyDigest(turn, settings, [...troubles.keys()]);
-    leads.push(...digest.leads);
+    const digest = turn.withoutAgent ? undefined : await dailyDigest(turn, settings, [...troubles.keys()]);
+    leads.push(...(digest?.leads ?? []));
     const problems = [...troubles.values()];
     return {
       leads,
@@ -43,7 +45,7 @@ export const loop: Loop = {
       // The cap has been applied above. A run that resumes counts its earlier items against the limit too.
       limit: (turn.finished ?? 0) + leads.length,
       more,
-      wakeAt: digest.wakeAt,
+      wakeAt: digest?.wakeAt,
     };
   },
 };
@@ -71,7 +73,7 @@ async function leadsOf(box: Box, messages: readonly MailHeader[]): Promise<Lead[
   }
   const sort = createSorter(box, unsorted);
 
-  return messages.map((message) => {
+  return messages.flatMap((message) => {
     const item: Item = {
       key: keyOf(account, message.id),
       revision: REVISION,
@@ -80,6 +82,7 @@ async function leadsOf(box: Box, messages: readonly MailHeader[]): Promise<Lead[
       url: message.url,
       confidential: false,
     };
+    if (turn.withoutAgent) return unsorted.includes(message) ? noticeLeads(box, message, item) : [];
     return {
       ...item,
       source: account,

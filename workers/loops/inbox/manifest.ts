@@ -10,6 +10,7 @@ export const inbox: LoopManifest<typeof InboxSettings> = {
   mode: 'sealed',
   effects: ['mail.label', 'mail.draft'],
   polls: true,
+  warnsWithoutAgent: (settings) => InboxSettings.parse(settings).vip.length > 0,
   defaultSchedule: '*/30 9-17 * * 1-5',
   settings: InboxSettings,
 };

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { DAY } from '../../../core/basics.ts';
 import type { MailHeader } from '../../../core/capabilities/mail.ts';
-import type { Digest } from '../../../core/digest.ts';
 import type { EffectOf, Proposal } from '../../../core/effects.ts';
 import { sentences, t } from '../../../core/i18n/index.ts';
-import { senderName, type MailDetail } from '../../../core/loops/inbox.ts';
+import { type MailDetail } from '../../../core/loops/inbox.ts';
 import { matchesSender } from '../../../core/loops/inbox-senders.ts';
 import { labelOf, URGENT } from '../../../core/loops/inbox-settings.ts';
 import { toProblem, type Problem } from '../../../core/problem.ts';
@@ -12,10 +11,11 @@ import type { Item, ItemReport } from '../../../core/runs.ts';
 import type { Desk } from '../../runtime/loop.ts';
 import { hasAnswered, unlessGone, whyTakenCareOf } from '../../runtime/mail-thread.ts';
 import { headerLine, type Box } from './boundary.ts';
-import { tallied } from './digest.ts';
+import { tallied, urgentBriefing } from './digest.ts';
 import { recipientsOf, replySubject, whyNoReader } from './reply-rules.ts';
 import { writeReply } from './reply.ts';
 import { meetsAnyMessage, type Sorter } from './sorter.ts';
+import { hasHadNotice } from './vip-notices.ts';
 
 /** A draft that is held or on its way is not in the mailbox yet, so threads that got one are noted. */
 const Drafted = z.array(z.object({ thread: z.string(), message: z.string(), at: z.string() }));
@@ -79,7 +79,10 @@ export async function triage(
     ],
     precondition: { kind: 'mail-unchanged', account, message: message.id, unanswered: Boolean(reply.effect) },
     attention: reply.effect && t('A reply waits in your Drafts.'),
-    briefing: isUrgent ? urgentBriefing(item, detail, reply.note) : undefined,
+    briefing:
+      isUrgent && !(isVip && (await hasHadNotice(box, item)))
+        ? urgentBriefing(item, detail, reply.note)
+        : undefined,
     memory: { ...reply.memory, ...(await tallied(box.turn, item, detail)) },
   };
 }
@@ -117,19 +120,4 @@ async function replyTo(box: Box, desk: Desk, message: MailHeader): Promise<Reply
 function withoutDraft(error: unknown): Reply {
   if (meetsAnyMessage(error)) throw error;
   return { note: t('A reply could not be drafted.'), problem: toProblem(error) };
-}
-
-function urgentBriefing({ title, url }: Item, { from, account }: MailDetail, note?: string): Digest {
-  return {
-    title: t('Urgent mail from {{sender}}', { sender: senderName(from) }),
-    summary: title,
-    // Anybody can give any name, so the address is shown too.
-    sections: [
-      {
-        heading: t('In {{account}}', { account }),
-        lines: [{ text: from.address || title, url, detail: note }],
-      },
-    ],
-    urgency: 'urgent',
-  };
 }
