@@ -42,7 +42,9 @@ export interface Live {
   readonly tokens: Map<string, HeldTokens>;
   readonly chat: LiveChat;
   power: { readonly asleep: boolean; readonly wokeAt?: number };
-  readonly startedAt: number;
+  startedAt: number;
+  /** What the clock read when the scheduler last looked. */
+  lookedAt?: number;
   /** Set while the ledger cannot be used. */
   storage?: StorageTrouble | undefined;
   quitting: boolean;

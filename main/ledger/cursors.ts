@@ -10,6 +10,8 @@ const Cursor = z.object({
   tz: z.string(),
   /** Every slot up to here has a run that stands for it. */
   through: Instant,
+  /** How far it had got before the clock was set back. Some slots up to there have a run already. */
+  reached: Instant.optional(),
   nextAt: Instant.optional(),
   /** A time between slots that the loop itself asked for. */
   wakeAt: Instant.optional(),

@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import type { Cursor } from '../ledger/cursors.ts';
 import type { Run } from '../ledger/runs.ts';
 import { changeRun, createRun } from '../runs/record.ts';
+import { giveBackSlots, runIdOf, withoutEarly } from './early-slots.ts';
 import { pauseEnd } from './pause.ts';
 
 const LATE = 5 * MINUTE;
@@ -39,18 +40,24 @@ function advance(context: Context, loop: LoopConfig, cursor: Cursor | undefined)
   if (isDue) {
     const from = Date.parse(cursor.through);
     const pausedThrough = Math.max(from, Math.min(now, pauseEnd(context, loop.id) - 1));
-    const skipped = slotsBetween(cursor, from, pausedThrough);
-    const due = slotsBetween(cursor, pausedThrough, now);
+    const skipped = withoutEarly(context, cursor, slotsBetween(cursor, from, pausedThrough));
+    const due = withoutEarly(context, cursor, slotsBetween(cursor, pausedThrough, now));
     if (skipped) skip(context, loop, skipped, t('Skipped while paused.'));
     if (due) claim(context, loop, due);
   }
+  if (cursor && cursor.through > instant(now)) giveBackSlots(context, cursor);
   changes.announce('status');
+  const reached = [cursor?.reached, cursor?.through]
+    .filter((time) => time !== undefined)
+    .toSorted()
+    .at(-1);
   const [nextAt] = nextSlots(timing, now, 1);
   return ledger.cursors.put({
     loop: loop.id,
     ...timing,
     wakeAt: cursor?.wakeAt,
     through: instant(now),
+    reached: reached && reached > instant(now) ? reached : undefined,
     nextAt: nextAt && instant(nextAt),
   });
 }
@@ -81,13 +88,18 @@ function record(
   range: SlotRange,
   start: Pick<Run, 'reason'> & Partial<Run>,
 ): void {
-  const id = `${loop.id}-${instant(range.first).replace(/:00\.000|[-:]/g, '')}`;
+  const id = runIdOf(loop.id, range.first);
   if (context.ledger.runs.get(id)) return;
   createRun(context, loop, { ...start, id, trigger: 'schedule', slots: merge(undefined, range) });
 }
 
 function merge(slots: Run['slots'], { first, last, count }: SlotRange): Run['slots'] {
-  return { first: slots?.first ?? instant(first), last: instant(last), count: (slots?.count ?? 0) + count };
+  const ends = slots ? [first, last, Date.parse(slots.first), Date.parse(slots.last)] : [first, last];
+  return {
+    first: instant(Math.min(...ends)),
+    last: instant(Math.max(...ends)),
+    count: (slots?.count ?? 0) + count,
+  };
 }
 
 function dueSentence({ first, count }: SlotRange, now: number): string {

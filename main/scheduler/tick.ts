@@ -16,6 +16,7 @@ import { dispatchRuns } from './dispatch.ts';
 import { dropEndedPauses } from './pause.ts';
 import { pruneHistory } from './retention.ts';
 import { indexRuns } from './search-index.ts';
+import { noticeSetBack } from './set-back.ts';
 import { claimSlots } from './slots.ts';
 import { claimWakes } from './wakes.ts';
 
@@ -26,6 +27,7 @@ const LONGEST_NAP = 5 * MINUTE;
 export function catchUp(context: Context): number {
   const { loops } = context;
   loops.refresh();
+  noticeSetBack(context);
   const problem = loops.problem();
   setAlerts(context, LOOPS_FILE, problem ? [problem] : []);
   const isGone = (loop: string): boolean => !loops.get(loop) && context.ledger.runs.open(loop).length === 0;
