@@ -3,6 +3,7 @@ import { BOT_KIND } from '../../core/bots/settings.ts';
 import { hasEnded, loopIdOf } from '../../core/goals/goal.ts';
 import { ONE_OFF_LOOP } from '../../core/loops/topics.ts';
 import { dayOf } from '../../core/schedule.ts';
+import { hasCapability } from '../accounts/registry.ts';
 import { pruneChats } from '../bots/tend.ts';
 import type { Context } from '../context.ts';
 
@@ -10,12 +11,16 @@ import type { Context } from '../context.ts';
 const AT_ONCE = 200;
 const FIGURES_KEPT = 400 * DAY;
 const GOAL_ENTRIES_KEPT = 200;
-/** The CI doctor notes each branch's last green commit, which is only a hint. */
-const GREEN_BRANCHES_KEPT = 1000;
+/** Notes that only save effort: a branch's last green commit, a review's findings, a fix that was cut off. */
+const HINTS: Readonly<Record<string, { prefix: string; kept: number }>> = {
+  'ci-doctor': { prefix: 'green/', kept: 1000 },
+  'mr-review': { prefix: 'notes/', kept: 500 },
+  issues: { prefix: 'checkpoint/', kept: 100 },
+};
 
 /**
  * These kinds look at a window of time that only moves forward, and is far shorter than `WINDOW`. An issue,
- * a merge request or a tag can come back after any time, so other kinds remember each for good.
+ * a merge request or a pipeline can come back after any time, so other kinds remember each for good.
  */
 const LOOK_ONLY_FORWARD = new Set([BOT_KIND, 'daily-digest', 'meeting-prep', 'rss', 'stale-work', 'topics']);
 const WINDOW = 90 * DAY;
@@ -42,7 +47,10 @@ export function pruneHistory(context: Context): number {
 
   ledger.batches.prune(cutoff);
   pruneChats(context, cutoff);
-  for (const { id } of loops.all()) ledger.memory.keepNewest(id, 'green/', GREEN_BRANCHES_KEPT);
+  for (const { id, kind } of loops.all()) {
+    const hints = HINTS[kind];
+    if (hints) ledger.memory.keepNewest(id, hints.prefix, hints.kept);
+  }
   ledger.openedChanges.prune(instant(now - FIGURES_KEPT));
   ledger.days.prune(dayOf(now - FIGURES_KEPT, clock.timeZone()));
   ledger.state.set('pruned-at', instant(now));
@@ -54,7 +62,13 @@ function handledSweeps({ ledger, loops }: Context, id: string): (() => number)[]
   const loop = loops.get(id);
   const behind = (prefix: string) => () => ledger.handled.prune(id, prefix, WINDOW, AT_ONCE);
   // Each mailbox has a window of its own.
-  if (loop?.kind === 'inbox') return [...loop.use, 'digest'].map((source) => behind(`${source}/`));
+  const mailboxes = (loop?.use ?? [])
+    .filter((account) => hasCapability(ledger, account, 'mail'))
+    .map((account) => `${account}/`);
+  if (loop?.kind === 'inbox') return [...mailboxes, 'digest/'].map(behind);
+  if (loop?.kind === 'custom') return ['clock', 'event/', ...mailboxes].map(behind);
+  // It keeps its own list of the tags that have had their notes.
+  if (loop?.kind === 'release-notes') return [behind('')];
   if (id === ONE_OFF_LOOP || LOOK_ONLY_FORWARD.has(loop?.kind ?? '')) return [behind('')];
   const hasEndedGoal = !loop && ledger.goals.all().some((goal) => loopIdOf(goal.id) === id && hasEnded(goal));
   return hasEndedGoal ? [() => ledger.handled.forget(id, AT_ONCE)] : [];
