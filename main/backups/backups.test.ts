@@ -2,9 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DAY, instant, MINUTE } from '../../core/basics.ts';
+import { openDatabase } from '../ledger/database.ts';
+import { versionOf } from '../ledger/inspect.ts';
+import { MIGRATIONS } from '../ledger/migrations.ts';
 import { engineWithLoop, TOKEN } from '../testing/engine.ts';
 import { answer, issue } from '../testing/worker.ts';
-import { damageTable, fillUp, kept, scribble } from './testing/kept.ts';
+import { damageTable, fillUp, scribble } from './testing/harm.ts';
+import { kept } from './testing/kept.ts';
 
 const keptLoop = async () => kept(await engineWithLoop({ schedule: '0 0 29 2 *' }));
 const troubles = (app) => app.notices.filter(({ title }) => title === 'Loop X has stopped working');
@@ -81,6 +85,34 @@ test.each([
   },
 );
 
+test('a backup from a clock that was ahead stops no other, and does not pass for the newest', async () => {
+  const app = await keptLoop();
+  app.clock.shift(400 * DAY);
+  await app.api('backup.now', {});
+  app.clock.shift(-400 * DAY);
+  await app.addLoop({ id: 'later' });
+  await app.pass(6 * MINUTE);
+  await app.api('backup.restore', {});
+  expect((await app.api('loop.list', {})).map(({ id }) => id)).toEqual(['issues', 'later']);
+});
+
+test('a newer version’s ledger is left alone, and a restore goes back to the copy that it made first', async () => {
+  const app = await keptLoop();
+  const { id } = await app.api('backup.now', {});
+  await app.run();
+  await app.stop();
+  for (const path of [app.path('ledger.db'), app.path('backups', id, 'ledger.db')])
+    openDatabase(path, [...MIGRATIONS, 'CREATE TABLE newer (doc)']).close();
+
+  await app.start();
+  await expect(app.api('run.list', {})).rejects.toThrow(/newer Loop X.*Install.*backup restore/);
+  expect(await app.api('backup.list', {})).toMatchObject([{ id: expect.not.stringMatching(id) }]);
+  const { keptIn } = await app.api('backup.restore', {});
+  expect(await app.api('status', {})).toMatchObject({ paused: true });
+  expect(await app.runs()).toHaveLength(1);
+  expect(versionOf(join(keptIn, 'ledger.db'))).toBe(MIGRATIONS.length + 1);
+});
+
 test('with no backup, a damaged ledger stays where it is and the owner is told how to start afresh', async () => {
   const app = await keptLoop();
   await app.stop();
@@ -120,6 +152,20 @@ test('damage that no query meets is found by the backup, which keeps the good on
   await expect(app.api('backup.now', {})).rejects.toThrow('is damaged');
   expect(await app.api('backup.list', {})).toEqual([good]);
   expect(await app.alerts()).toEqual([expect.stringContaining('is damaged')]);
+});
+
+test.each([
+  ['a query', 'run.list'],
+  ['the backup', 'backup.now'],
+])('garbage inside a row, which SQLite takes for sound, is damage when %s meets it', async (_, call) => {
+  const app = await keptLoop();
+  await app.run();
+  await app.stop();
+  const bytes = readFileSync(app.path('ledger.db'), 'latin1');
+  writeFileSync(app.path('ledger.db'), bytes.replaceAll('"trigger":', '\0'.repeat(10)), 'latin1');
+  await app.start();
+  await expect(app.api(call, {})).rejects.toThrow('is damaged');
+  expect(troubles(app)).toHaveLength(1);
 });
 
 test.each([

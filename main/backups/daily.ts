@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../core/basics.ts';
+import { DAY, HOUR, MINUTE } from '../../core/basics.ts';
 import type { Platform } from '../platform.ts';
 import { listBackups } from './shelf.ts';
 
@@ -7,9 +7,10 @@ export function backupTimer({ dataFolder, clock }: Platform): () => boolean {
   let triedAt = -Infinity;
   return () => {
     const now = clock.now();
-    // Both ways, or a clock that was once far ahead would stop the backups until then.
-    const isWithin = (span: number, time: number): boolean => Math.abs(now - time) < span;
-    const hasRecent = listBackups(dataFolder).some(({ takenAt }) => isWithin(DAY, Date.parse(takenAt)));
+    // A time to come was read off a wrong clock, and must not stop the backups until then.
+    const isWithin = (span: number, time: number): boolean => time <= now + MINUTE && now - time < span;
+    const [newest] = listBackups(dataFolder);
+    const hasRecent = newest && isWithin(DAY, Date.parse(newest.takenAt));
     if (hasRecent || isWithin(HOUR, triedAt)) return false;
     triedAt = now;
     return true;

@@ -13,7 +13,7 @@ import { damaged, isDamage } from '../ledger/trouble.ts';
 import type { Platform } from '../platform.ts';
 import { backupTimer } from './daily.ts';
 import { chooseBackup, restoreBackup } from './restore.ts';
-import { listBackups } from './shelf.ts';
+import { listBackups, shelveOwnVersion } from './shelf.ts';
 import { takeBackup } from './take.ts';
 
 /** The engine and its backups. It outlives any one engine, and answers when none can start. */
@@ -42,6 +42,7 @@ export async function keepEngine(platform: Platform): Promise<Keeper> {
 
   async function open(): Promise<State> {
     try {
+      shelveOwnVersion(dataFolder);
       refuseLostLedger(dataFolder);
       const engine = await startEngine(platform);
       engine.subscribe(emit);

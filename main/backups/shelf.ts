@@ -1,9 +1,11 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backup } from '../../core/api/backups.ts';
-import { Instant, instant } from '../../core/basics.ts';
+import { Instant, instant, MINUTE, SECOND } from '../../core/basics.ts';
 import { LEDGER_FILE } from '../ledger/index.ts';
+import { versionOf } from '../ledger/inspect.ts';
+import { MIGRATIONS } from '../ledger/migrations.ts';
 import { LOOPS_FILE } from '../loops/file.ts';
 
 // Where backups are, and which of them stay. Only folder names say so, since the ledger may be unreadable.
@@ -11,6 +13,7 @@ import { LOOPS_FILE } from '../loops/file.ts';
 /** What a backup holds beside the ledger. */
 export const OWN_FILES = [LOOPS_FILE, 'instructions'];
 
+const OWN_VERSION = `ledger-v${MIGRATIONS.length}.db`;
 const DAYS_KEPT = 5;
 const NEWEST_KEPT = 3;
 const NAME = /^(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)$/;
@@ -25,15 +28,37 @@ export function freeName(dataFolder: string, time: number, prefix = ''): string 
   return existsSync(shelfPath(dataFolder, name)) ? freeName(dataFolder, time + 1, prefix) : name;
 }
 
-/** Newest first. */
+/** Newest first. Those of a newer version are of no use to this one, and stay as they are. */
 export function listBackups(dataFolder: string): Backup[] {
   return namesOnShelf(dataFolder).flatMap((id) => backupNamed(dataFolder, id) ?? []);
 }
 
 export function backupNamed(dataFolder: string, id: string): Backup | undefined {
   const takenAt = NAME.test(id) ? Instant.safeParse(id.replace(NAME, '$1:$2:$3')).data : undefined;
-  const stats = takenAt && statSync(shelfPath(dataFolder, id, LEDGER_FILE), { throwIfNoEntry: false });
-  return takenAt && stats ? { id, takenAt, bytes: stats.size } : undefined;
+  const path = shelfPath(dataFolder, id, LEDGER_FILE);
+  const stats = takenAt && statSync(path, { throwIfNoEntry: false });
+  return takenAt && stats && versionOf(path) <= MIGRATIONS.length
+    ? { id, takenAt, bytes: stats.size }
+    : undefined;
+}
+
+/** A newer version copies the ledger before it changes it. For this version, that copy is the newest backup. */
+export function shelveOwnVersion(dataFolder: string): void {
+  if (!namesOnShelf(dataFolder).includes(OWN_VERSION)) return;
+  const copy = shelfPath(dataFolder, OWN_VERSION);
+  const folder = shelfPath(dataFolder, freeName(dataFolder, statSync(copy).mtime.getTime()));
+  mkdirSync(folder, { mode: 0o700 });
+  renameSync(copy, join(folder, LEDGER_FILE));
+}
+
+/** One that was made while the clock was ahead would pass for the newest, so it is dated just before `now`. */
+export function redateEarlyBackups(dataFolder: string, now: number): void {
+  const early = listBackups(dataFolder).filter(({ takenAt }) => Date.parse(takenAt) > now + MINUTE);
+  for (const [index, { id }] of early.entries())
+    renameSync(
+      shelfPath(dataFolder, id),
+      shelfPath(dataFolder, freeName(dataFolder, now - (index + 1) * SECOND)),
+    );
 }
 
 /** Each day keeps its last, so that several backups by hand push no earlier day out. */

@@ -8,12 +8,13 @@ import { LEDGER_FILE } from '../ledger/index.ts';
 import { copyLedger, isSound } from '../ledger/inspect.ts';
 import { damaged } from '../ledger/trouble.ts';
 import type { Platform } from '../platform.ts';
-import { backupNamed, clearShelf, freeName, OWN_FILES, shelfPath } from './shelf.ts';
+import { backupNamed, clearShelf, freeName, OWN_FILES, redateEarlyBackups, shelfPath } from './shelf.ts';
 
 /** A backup gets its name only once it is whole and checked, and only then does an older one go. */
 export async function takeBackup({ dataFolder, clock }: Platform): Promise<Backup> {
   const ledger = join(dataFolder, LEDGER_FILE);
-  const id = freeName(dataFolder, clock.now());
+  const now = clock.now();
+  const id = freeName(dataFolder, now);
   try {
     if (!(await isSound(ledger))) throw new ProblemError(damaged(ledger));
     await inDraft(dataFolder, async (draft) => {
@@ -30,6 +31,7 @@ export async function takeBackup({ dataFolder, clock }: Platform): Promise<Backu
       fix: t('Check that the disk has room. The earlier backups are still there.'),
     });
   }
+  redateEarlyBackups(dataFolder, now);
   await clearShelf(dataFolder, id);
   return backupNamed(dataFolder, id) ?? fail('internal', `The backup ${id} has gone.`);
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { t } from '../../core/i18n/index.ts';
 import { fail, ProblemError, toProblem } from '../../core/problem.ts';
-import { storageProblem } from './trouble.ts';
+import { storageProblem, tooNew } from './trouble.ts';
 
 /** Opens the file and brings it up to date. A file that cannot be used is left exactly as it is. */
 export function openDatabase(path: string, migrations: readonly string[]): Database {
@@ -11,11 +11,7 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   try {
     db = new Sqlite(path);
     const version = Number(db.pragma('user_version', { simple: true }));
-    if (version > migrations.length) {
-      fail('unsupported', t('{{path}} was written by a newer Loop X.', { path }), {
-        fix: t('Install the newer version again. Nothing was changed.'),
-      });
-    }
+    if (version > migrations.length) throw new ProblemError(tooNew(path));
     chmodSync(path, 0o600);
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');

@@ -1,4 +1,4 @@
-import type { Database, Statement } from 'better-sqlite3';
+import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import type { z } from 'zod';
 
 export type Parameter = string | number;
@@ -22,7 +22,7 @@ export function documents<Row>(db: Database, table: string, schema: z.ZodType<Ro
   };
   const select = (what: string, clause: string): Statement<Parameter[]> =>
     prepared(`SELECT ${what} FROM ${table} ${clause}`).pluck();
-  const parse = (doc: unknown): Row => schema.parse(JSON.parse(String(doc)));
+  const parse = (doc: unknown): Row => schema.parse(jsonOf(doc));
 
   return {
     put(row) {
@@ -44,6 +44,15 @@ export function documents<Row>(db: Database, table: string, schema: z.ZodType<Ro
     count: (clause, ...parameters) => Number(select('count(*)', clause).get(...parameters)),
     remove: (clause, ...parameters) => prepared(`DELETE FROM ${table} ${clause}`).run(...parameters).changes,
   };
+}
+
+/** SQLite has no checksums, so garbage inside a row shows only here. */
+function jsonOf(doc: unknown): unknown {
+  try {
+    return JSON.parse(String(doc));
+  } catch {
+    throw new Sqlite.SqliteError('A row is not JSON.', 'SQLITE_CORRUPT');
+  }
 }
 
 /** A small table whose rows are found by one column. */

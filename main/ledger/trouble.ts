@@ -15,7 +15,18 @@ export function damaged(path: string): Problem {
   };
 }
 
-/** Every other trouble with storage may pass. */
+export function tooNew(path: string): Problem {
+  return {
+    kind: 'storage',
+    message: t('{{path}} was written by a newer Loop X.', { path }),
+    fix: t(
+      'Install the newer version again. To stay with this one, restore a backup in Settings, under Storage, or run “loopx backup restore”.',
+    ),
+    command: RESTORE,
+  };
+}
+
+/** Only a restore cures it. Every other trouble with storage may pass. */
 export function isDamage(problem: Problem | undefined): boolean {
   return problem?.command === RESTORE;
 }
