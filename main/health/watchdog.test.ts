@@ -45,6 +45,16 @@ test('a new loop that only ever waits is reported too, once the outage is a long
   expect(app.notices.at(-1).body).toContain('Waiting for code.example');
 });
 
+test('a run that never ends is reported too', async () => {
+  const app = await engineWithLoop({ schedule: '0 * * * *' });
+  app.world.discover = (worker) => worker.untilStopped();
+  await app.pass(HOUR);
+  await hourFrom(app, '04T15:00');
+  expect(barks(app)).toBe(0);
+  await hourFrom(app, '04T23:00');
+  expect(barks(app)).toBe(1);
+});
+
 test('a pause, a new schedule and sleep are no silence', async () => {
   const app = await engineWithLoop({ schedule: '0 10 * * *' });
   await app.api('pause', {});

@@ -13,8 +13,8 @@ import { localTime } from './local-time.ts';
 const NOTE = '(watchdog)';
 /** What a run gets to succeed in, after its slot, a wake or a start. */
 const GRACE = 30 * MINUTE;
-/** The owner has been told of an outage, and one cause is not told twice until it has become a long one. */
-const OUTAGE_GRACE = 12 * HOUR;
+/** What a run under way gets, and an outage that the owner has been told of already. */
+const LONG_GRACE = 12 * HOUR;
 
 /** A stretch with no success. It starts with a success, a new loop or schedule, or the end of a pause. */
 const Watch = z.object({
@@ -40,12 +40,14 @@ export function watchLoops(context: Context): undefined {
       continue;
     }
     const watch = currentWatch(context, loop);
-    if (watch.isTold || running.has(loop.id) || clock.now() < Math.max(watch.dueAt, awakeSince) + GRACE)
-      continue;
+    if (watch.isTold || clock.now() < Math.max(watch.dueAt, awakeSince) + GRACE) continue;
     const isToldOfWait = context.ledger.alerts
       .all()
       .some(({ sources }) => sources.includes(`waiting/${loop.id}`));
-    if (isToldOfWait && clock.now() < watch.dueAt + OUTAGE_GRACE) continue;
+    const isRunning = running.has(loop.id);
+    if ((isToldOfWait || isRunning) && clock.now() < watch.dueAt + LONG_GRACE) continue;
+    // It is only trying again, and will soon say what it waits for.
+    if (isToldOfWait && isRunning) continue;
     context.ledger.transaction(() => {
       setAlerts(context, `watchdog/${loop.id}`, [overdue(context, loop, watch)], loop.id);
       save(context, loop.id, { ...watch, isTold: true });
