@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdir, mkdtemp, realpath, symlink, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { MAIN_AGENTS } from '../../core/agents.ts';
@@ -62,7 +63,7 @@ export async function createScratch(): Promise<Scratch> {
     defer: (action) => void deferred.unshift(action),
     quitApp: () => quitApp(scratch),
     async cleanUp() {
-      const remove = () => rm(folder, { recursive: true, force: true, maxRetries: 5 });
+      const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
       await doAll([scratch.quitApp, ...deferred.splice(0), remove]);
     },
   };
