@@ -6,16 +6,17 @@ export async function waitFor<T>(
   ask: () => T | false | undefined | Promise<T | false | undefined>,
   limit = 60_000,
 ): Promise<T> {
-  const deadline = Date.now() + limit;
+  const start = Date.now();
   let cause: unknown;
-  while (Date.now() < deadline) {
+  while (Date.now() < start + limit) {
     try {
       const answer = await ask();
       if (answer) return answer;
     } catch (error) {
       cause = error;
     }
-    await sleep(50);
+    // Asking is work for the app too, so a long wait asks less often.
+    await sleep(Math.max(50, Math.min(500, (Date.now() - start) / 40)));
   }
   throw new Error(`Gave up waiting for ${what}.`, { cause });
 }

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, startApp } from '../harness/index.ts';
+import { useScriptedAgents } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 import { DRAFTS } from '../servers/dovecot-user.ts';
 import { startDovecot } from '../servers/dovecot.ts';
@@ -22,8 +23,7 @@ async function setUp(scratch, script) {
   scratch.defer(() => Promise.all([dovecot.stop(), model.close(), slack.stop()]));
   await startApp(scratch);
   const call = api(scratch);
-  for (const name of MAIN_AGENTS)
-    await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
+  await useScriptedAgents(scratch, model);
   await call('account.add', { id: 'chat', type: 'slack-webhook', settings: {}, secret: slack.url });
 
   async function addInbox(id, loop = {}) {

@@ -1,6 +1,8 @@
 import { concludes, FIX_SPLIT } from '../harness/sample-script.ts';
 import { expect, outcomes, test } from './stage.ts';
 
+test.describe.configure({ mode: 'parallel' });
+
 const ANSWER = [concludes({ outcome: 'answered', reply: 'Here is how.', summary: 'Explained.' })];
 const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',

@@ -4,6 +4,8 @@ import { startApp, waitFor } from '../harness/index.ts';
 import { concludes, FIX_SPLIT, isReviewer, play, reviews } from '../harness/sample-script.ts';
 import { expect, outcomes, setStage, test } from './stage.ts';
 
+test.describe.configure({ mode: 'parallel' });
+
 const ANSWER = [concludes({ outcome: 'answered', reply: 'Like this.' })];
 
 async function oneIssue(stage) {

@@ -6,6 +6,8 @@ import { isReviewer } from '../harness/sample-script.ts';
 import { git } from '../stand-ins/gitlab/repository.ts';
 import { expect, outcomes, test } from './stage.ts';
 
+test.describe.configure({ mode: 'parallel' });
+
 for (const agent of ['claude', 'codex']) {
   test(`${agent}: four assigned issues are fixed, answered, asked about and escalated`, async ({ stage }) => {
     const project = await addSampleProject(stage.gitlab);

@@ -10,6 +10,8 @@ import {
 } from '../harness/sample-script.ts';
 import { expect, outcomes, test } from './stage.ts';
 
+test.describe.configure({ mode: 'parallel' });
+
 const RED_TEST = { 'test/red.test.js': "throw new Error('broken before');\n" };
 
 async function oneIssue(stage, files) {

@@ -4,6 +4,8 @@ import { startApp } from '../harness/index.ts';
 import { concludes, FIX_SPLIT, SPLIT_EDITS, SPLIT_FIXED } from '../harness/sample-script.ts';
 import { expect, outcomes, setStage, test } from './stage.ts';
 
+test.describe.configure({ mode: 'parallel' });
+
 const ADD_NOTES = [{ write: { path: 'NOTES.md', content: 'More.\n' } }, concludes(SPLIT_FIXED)];
 const writesTo = (gitlab) =>
   gitlab.requests.filter(({ method, path }) => method !== 'GET' && !path.endsWith('git-upload-pack'));

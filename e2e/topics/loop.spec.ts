@@ -1,5 +1,6 @@
 import { MAIN_AGENTS } from '../../core/agents.ts';
 import { api, startApp } from '../harness/index.ts';
+import { useScriptedAgents } from '../harness/sample-job.ts';
 import { expect, test } from '../harness/test.ts';
 import { startSearx } from '../servers/searx.ts';
 import { startScriptedModel } from '../stand-ins/model/index.ts';
@@ -16,8 +17,7 @@ async function setUp(scratch) {
   scratch.defer(() => Promise.all([newsroom.site.stop(), model.close(), slack.stop()]));
   await startApp(scratch);
   const call = api(scratch);
-  for (const name of MAIN_AGENTS)
-    await call('agent.set', { name, path: model.agentPath(name), env: model.agentEnv(name) });
+  await useScriptedAgents(scratch, model);
   await call('account.add', { id: 'chat', type: 'slack-webhook', settings: {}, secret: slack.url });
   await call('instructions.set', { text: PRIVATE });
 
