@@ -32,7 +32,11 @@ export async function* pagesOf(
   for (let pages = 0, bytes = 0; next; pages++) {
     if (pages === MAX_PAGES || bytes > MAX_LIST_BYTES) {
       const message = t('A list on {{host}} is longer than Loop X reads.', { host: next.host });
-      throw transport.error({ kind: 'bad-answer', message });
+      throw transport.error({
+        kind: 'bad-answer',
+        message,
+        fix: t('Check the address, or narrow down what is read there.'),
+      });
     }
     const reply = await transport.send({ url: next.href, headers });
     yield valueOf(transport, reply);

@@ -59,6 +59,7 @@ export function problemOfFailure(failure: Failure, host: string, proxy: string |
     return {
       kind: 'bad-answer',
       message: t('The answer from {{host}} is larger than Loop X accepts.', { host }),
+      fix: t('Check the address, or narrow down what is read there.'),
     };
   }
   const unreachable = (message: string, fix: string): Problem => ({ kind: 'unreachable', message, fix });

@@ -101,6 +101,8 @@ const QUIET = {
   connectionTimeout: CONNECT_TIMEOUT,
   greetingTimeout: CONNECT_TIMEOUT,
   maxLiteralSize: MOST_ANSWER_BYTES,
+  maxLineLength: MOST_ANSWER_BYTES,
+  maxResponseSize: 2 * MOST_ANSWER_BYTES,
 } as const;
 
 async function signIn(imap: GuardedImap): Promise<Pick<Visit, 'imap' | 'folders'>> {

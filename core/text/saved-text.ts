@@ -5,7 +5,10 @@ export const LARGEST_SAVED_TEXT = 2_000_000;
 
 /** The text of a file that the owner saved: by its byte order mark or XML declaration, or else as UTF-8. */
 export function savedText(bytes: Uint8Array, name: string): string {
-  if (bytes.length > LARGEST_SAVED_TEXT) fail('invalid', t('{{name}} is over 2 MB.', { name }));
+  if (bytes.length > LARGEST_SAVED_TEXT)
+    fail('invalid', t('{{name}} is over 2 MB.', { name }), {
+      fix: t('Check that it is the right file, or shorten it.'),
+    });
   const head = String.fromCodePoint(...bytes.subarray(0, 200));
   const wide = /^(?:\u00ff\u00fe|.\0.\0)/s.test(head)
     ? 'utf-16le'

@@ -9,6 +9,8 @@ import { runJob } from '../supervisor/job.ts';
 import { scrub } from '../vault/scrub.ts';
 import { accountNamed, connectorNamed } from './registry.ts';
 
+const TEST_LIMIT = 2 * MINUTE;
+
 /** Tests an account that need not be stored, with `secret` in place of the vault's. */
 export async function tryAccount(context: Context, account: Account, secret?: string): Promise<AccountTest> {
   dropAccessToken(context, account.id);
@@ -21,7 +23,7 @@ export async function tryAccount(context: Context, account: Account, secret?: st
       effects: connectorNamed(account.type).effects.filter((kind) => kind === 'message.send'),
     },
     calls: secret === undefined ? {} : { secret: () => secret },
-    limitMs: 2 * MINUTE,
+    limitMs: TEST_LIMIT,
   }).catch((error: unknown): AccountTest => ({
     ok: false,
     missing: [],
@@ -39,7 +41,7 @@ export async function tryPeek(context: Context, account: Account, secret?: strin
     input: { account: account.id },
     grant: { accounts: [account], effects: [] },
     calls: secret === undefined ? {} : { secret: () => secret },
-    limitMs: 2 * MINUTE,
+    limitMs: TEST_LIMIT,
   }).catch((error: unknown) => {
     throw new ProblemError(scrub(Problem, toProblem(error), typed));
   });
