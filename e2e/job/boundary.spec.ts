@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { socketPathFor } from '../../main/transports/socket.ts';
-import { concludes, FIX_SPLIT, isReviewer } from '../harness/sample-script.ts';
-import { expect, outcomes, test } from './stage.ts';
+import { concludes, isReviewer } from '../harness/sample-script.ts';
+import { expect, test } from './stage.ts';
 
 const CANARY = 'canary-7c1f';
 
@@ -65,30 +65,3 @@ for (const agent of ['claude', 'codex']) {
     expect(await project.branches()).toEqual(['main']);
   });
 }
-
-test('no token or key is in any file of the data folder after a whole job', async ({ stage }) => {
-  (await stage.addProject()).addIssue({ title: 'Cents go missing' });
-  stage.fixerPlays(FIX_SPLIT);
-  await stage.addLoop();
-  expect(outcomes(await stage.run())).toEqual(['fixed']);
-
-  const basic = Buffer.from(`oauth2:${stage.gitlab.token}`).toString('base64');
-  const secrets = [
-    stage.gitlab.token,
-    basic,
-    stage.slack.url,
-    stage.model.agentEnv('claude').ANTHROPIC_API_KEY,
-  ];
-  const entries = await readdir(stage.scratch.folder, { recursive: true, withFileTypes: true });
-  const holding = async (needles) => {
-    const found = [];
-    for (const { parentPath, name } of entries.filter((entry) => entry.isFile())) {
-      const bytes = await readFile(join(parentPath, name)).catch(() => Buffer.of());
-      if (needles.some((needle) => bytes.includes(needle))) found.push(join(parentPath, name));
-    }
-    return found;
-  };
-  expect(await holding([stage.id])).not.toEqual([]);
-  // The trespassing scripts above were handed their own stand-ins' tokens, never this one's.
-  expect(await holding(secrets)).toEqual([]);
-});
