@@ -8,6 +8,7 @@ import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
 import { StateLabel } from '../components/glyph.tsx';
+import { Gradually } from '../components/gradually.tsx';
 import { Chip, Detail, Scroller, Section } from '../components/layout.tsx';
 import { Notice, ProblemNotice, QueryProblem, Working } from '../components/notice.tsx';
 import { Tabs } from '../components/tabs.tsx';
@@ -111,9 +112,9 @@ function Results({ run }: { run: RunDetail }): ReactNode {
         )}
         {run.items.length > 0 && (
           <div className="panel">
-            {run.items.map((item) => (
+            <Gradually>{run.items.map((item) => (
               <ItemResult key={item.key} item={item} />
-            ))}
+            ))}</Gradually>
           </div>
         )}
         {run.status === 'running' && <LatestStep run={run} />}

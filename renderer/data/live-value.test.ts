@@ -24,3 +24,11 @@ test('the old answer stays through a reload and a failure, and the problem clear
     ['new', undefined],
   ]);
 });
+
+test('an answer that is the same again redraws nothing', async () => {
+  const { store, reload } = liveValue(async () => ({ runs: [1] }));
+  await reload();
+  const before = store.getState();
+  await reload();
+  expect(store.getState()).toBe(before);
+});

@@ -19,11 +19,17 @@ export function liveValue<Data>(load: (previous: Data | undefined) => Promise<Da
   let loading: Promise<void> | undefined;
   let isStale = false;
 
+  /** Most answers are the one before over again, and nothing need be drawn for those. */
+  function keep(data: Data): void {
+    const { data: before, problem } = store.getState();
+    if (problem || JSON.stringify(data) !== JSON.stringify(before)) store.setState({ data, problem: undefined });
+  }
+
   async function catchUp(): Promise<void> {
     while (isStale) {
       isStale = false;
       await load(store.getState().data).then(
-        (data) => store.setState({ data, problem: undefined }),
+        keep,
         (error: unknown) => store.setState({ problem: toProblem(error) }),
       );
     }

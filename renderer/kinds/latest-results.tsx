@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
+import { Gradually } from '../components/gradually.tsx';
 import { Empty, Scroller, Section } from '../components/layout.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { liveQuery } from '../data/live-query.ts';
@@ -29,9 +30,9 @@ export function LatestResults({ loop, title, empty }: Props): ReactNode {
       <QueryProblem query={query} />
       <Section title={title}>
         <div className="panel">
-          {items?.map((item, index) => (
+          <Gradually>{items?.map((item, index) => (
             <ItemResult key={`${item.run}/${item.key}`} item={item} startsOpen={index === 0} />
-          ))}
+          ))}</Gradually>
         </div>
       </Section>
     </Scroller>

@@ -16,6 +16,7 @@ import { useGoalBehind, useRun } from '../data/queries.ts';
 import { itemState } from '../words/states.ts';
 
 const SHOWN = 6;
+const ITEMS_SHOWN = 10;
 
 const useEnded = liveQuery(
   (since: string) => api('run.list', { since, status: ['done', 'failed', 'stopped', 'skipped'], limit: 500 }),
@@ -59,9 +60,11 @@ export function Recent({ today }: { today: Date }): ReactNode {
 }
 
 function Items({ run }: { run: string }): ReactNode {
+  const items = useRun(run).data?.items ?? [];
+  const more = items.length - ITEMS_SHOWN;
   return (
     <ul className="recent-items">
-      {useRun(run).data?.items.map((item) => {
+      {items.slice(0, ITEMS_SHOWN).map((item) => {
         const { tone, word } = itemState(item);
         return (
           <li key={item.key}>
@@ -74,6 +77,7 @@ function Items({ run }: { run: string }): ReactNode {
           </li>
         );
       })}
+      {more > 0 && <li className="muted small">{t('And {{count}} more.', { count: more })}</li>}
     </ul>
   );
 }

@@ -3,8 +3,16 @@ import { currentLanguage, t } from '../../core/i18n/index.ts';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** Making a format costs far more than using one. Each is for one offset, so they follow a laptop that travels. */
 function formatDate(at: string | Date, options: Intl.DateTimeFormatOptions): string {
-  return new Date(at).toLocaleString(currentLanguage(), options);
+  const date = new Date(at);
+  if (Number.isNaN(date.getTime())) return String(at);
+  const key = JSON.stringify([currentLanguage(), date.getTimezoneOffset(), options]);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(currentLanguage(), options);
+  formats.set(key, format);
+  return format.format(date);
 }
 
 /** Such as "Today, 10:00", "Mon 10:00" in the coming week, or "Mon, Mar 2, 10:00". */

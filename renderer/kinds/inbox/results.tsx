@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { t } from '../../../core/i18n/index.ts';
 import { mailOf } from '../../../core/loops/inbox.ts';
 import { api } from '../../bridge/api.ts';
+import { Gradually } from '../../components/gradually.tsx';
 import { Empty, Fold, Scroller, Section } from '../../components/layout.tsx';
 import { QueryProblem } from '../../components/notice.tsx';
 import { liveQuery } from '../../data/live-query.ts';
@@ -60,11 +61,11 @@ export default function InboxResults({ loop }: ResultsProps): ReactNode {
       {mails.length > 0 && (
         <Section title={t('Recent mail')} actions={filter}>
           <div className="panel mail-list">
-            {mails
+            <Gradually>{mails
               .filter((item) => !category || mailOf(item)?.category === category)
               .map((item) => (
                 <MailRow key={item.key} item={item} />
-              ))}
+              ))}</Gradually>
           </div>
         </Section>
       )}

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { t } from '../../../core/i18n/index.ts';
 import { researchOf } from '../../../core/loops/topics.ts';
 import { api } from '../../bridge/api.ts';
+import { Gradually } from '../../components/gradually.tsx';
 import { Empty, Scroller, Section } from '../../components/layout.tsx';
 import { QueryProblem } from '../../components/notice.tsx';
 import { liveQuery } from '../../data/live-query.ts';
@@ -45,7 +46,7 @@ export default function TopicsResults({ loop }: ResultsProps): ReactNode {
     <Scroller label={t('Results')}>
       <QueryProblem query={query} />
       <Section title={t('Briefings')} actions={filter}>
-        {items.map((item) => {
+        <Gradually>{items.map((item) => {
           const research = researchOf(item);
           if (!research || (topic && item.key !== topic)) return null;
           const hasNews = research.stories.length > 0;
@@ -63,7 +64,7 @@ export default function TopicsResults({ loop }: ResultsProps): ReactNode {
               </div>
             </article>
           );
-        })}
+        })}</Gradually>
       </Section>
     </Scroller>
   );
