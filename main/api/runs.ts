@@ -33,7 +33,7 @@ export function runHandlers(context: Context): Handlers<typeof runCalls> {
     },
     'run.show': ({ id }) => runDetail(ledger, runNamed(context, id)),
     'run.timeline': ({ id, after }) => ledger.events.after(runNamed(context, id).id, after),
-    'run.list': (query) => ledger.runs.list(query).map(runSummary),
+    'run.list': (query) => ledger.runs.summaries(query),
     'run.figures'({ days }) {
       // Counted on the calendar, where no day is 23 or 25 hours long.
       const [first = ''] = instant(Date.parse(today(context)) - (days - 1) * DAY).split('T');

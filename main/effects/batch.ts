@@ -74,6 +74,21 @@ export function closeBatch(
   });
 }
 
+/** As `closeBatch` does for each of the batches that share a card, which may be hundreds. */
+export function rejectGathered(context: Context, loop: string): void {
+  const { ledger } = context;
+  ledger.transaction(() => {
+    const batches = ledger.batches.gathered(loop);
+    for (const batch of batches) {
+      ledger.batches.put({ ...batch, state: 'closed', problem: undefined, nextTryAt: undefined });
+      restate(context, batch, ['proposed', 'held', 'failed'], 'rejected');
+    }
+    updateSharedCard(context, loop);
+    for (const run of new Set(batches.map((batch) => batch.run))) reword(context, run);
+  });
+  context.changes.announce('runs');
+}
+
 function move(context: Context, batch: Batch, alongside: () => void, alerts: readonly Problem[] = []): void {
   const { ledger, changes } = context;
   ledger.transaction(() => {
@@ -81,12 +96,17 @@ function move(context: Context, batch: Batch, alongside: () => void, alerts: rea
     alongside();
     if (batch.loop !== undefined) updateSharedCard(context, batch.loop);
     setAlerts(context, `batch/${batch.id}`, alerts, batch.loop);
-    // An ended run's sentence must not go on saying that something is held or on its way.
-    const run = batch.run && batch.item ? ledger.runs.get(batch.run) : undefined;
-    if (run?.status === 'done')
-      changeRun(context, run.id, { reason: resultSentence(run, itemResults(ledger, run.id)) });
+    if (batch.item) reword(context, batch.run);
   });
   changes.announce('runs');
+}
+
+/** An ended run's sentence must not go on saying that something is held or on its way. */
+function reword(context: Context, id: string | undefined): void {
+  const { ledger } = context;
+  const run = id ? ledger.runs.get(id) : undefined;
+  if (run?.status === 'done')
+    changeRun(context, run.id, { reason: resultSentence(run, itemResults(ledger, run.id)) });
 }
 
 function restate(

@@ -56,6 +56,16 @@ test('approved labels share a worker too', async () => {
   expect([app.jobs('effects.perform').length, alive(app)]).toEqual([1, []]);
 });
 
+test('rejected labels start no worker, and their run no longer says that they are held', async () => {
+  const app = await inbox(['work', 'work'], { writes: 'rehearse' });
+  const { id, reason } = await app.run('inbox');
+  expect(reason).toContain('2 are held');
+  await app.api('review.reject', (await app.api('review.list', {}))[0]);
+  const run = await app.api('run.show', { id });
+  expect([run.reason, ...statuses(run)]).toEqual(['Handled 2 items.', 'rejected', 'rejected']);
+  expect([await app.api('review.list', {}), app.jobs('effects.perform')]).toEqual([[], []]);
+});
+
 test.each(['while it writes', 'while it waits'])(
   'a worker that dies %s loses and doubles none',
   async (when) => {

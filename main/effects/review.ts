@@ -12,7 +12,7 @@ import type { Batch } from '../ledger/batches.ts';
 import type { Card } from '../ledger/cards.ts';
 import { writeProgress } from '../runs/progress.ts';
 import { effectViews } from '../runs/views.ts';
-import { closeBatch, openBatch } from './batch.ts';
+import { closeBatch, openBatch, rejectGathered } from './batch.ts';
 import { cardView, isSharedCard, removeCard } from './cards.ts';
 import { withCourier } from './courier.ts';
 import { deliver } from './deliver.ts';
@@ -78,11 +78,7 @@ export function reject(context: Context, id: string): void {
   const card = cardNamed(context, id);
   if (card.kind === 'request') rejectRequest(context, card);
   if (card.gate) decideGate(context, card.gate, false);
-  if (isSharedCard(card)) {
-    context.ledger.transaction(() => {
-      for (const one of context.ledger.batches.gathered(card.loop)) closeBatch(context, one, 'rejected');
-    });
-  }
+  if (isSharedCard(card)) rejectGathered(context, card.loop);
   const batch = undecidedBatch(context, card);
   if (batch) closeBatch(context, batch, 'rejected');
   clear(context, card);

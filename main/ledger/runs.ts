@@ -47,6 +47,8 @@ export interface RunsTable {
   /** The loop's last that ended, newest first. */
   recent(loop: string, limit: number): RunSummary[];
   list(query: RunQuery): Run[];
+  /** The same without what only the engine needs. */
+  summaries(query: RunQuery): RunSummary[];
   count(): number;
   /** Removes old runs with all that hangs on them, but none with a card or an unfinished write. */
   prune(endedBefore: string, limit: number): number;
@@ -70,6 +72,7 @@ export function runsTable(db: Database): RunsTable {
         limit,
       ),
     list: (query) => rows.all(...pageOfRuns(query)),
+    summaries: (query) => summaries.all(...pageOfRuns(query)),
     count: () => rows.count(''),
     prune: (endedBefore, limit) =>
       rows.remove(

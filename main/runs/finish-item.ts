@@ -49,9 +49,10 @@ export async function finishItem(
     alongside?.();
     return committed;
   });
-  writeProgress(context, loop.id);
   for (const message of messages) void deliverIfDue(context, message);
+  // A delivery ends by writing it.
   if (batch) await deliver(context, batch.id);
+  else writeProgress(context, loop.id);
 }
 
 /** The report as it may be stored. One that the policy refuses becomes a failure, and writes nothing. */

@@ -1,5 +1,11 @@
 import { addUsage, NO_USAGE } from '../../core/agents.ts';
-import { RunSummary, type EffectView, type ItemView, type Receipt, type RunDetail } from '../../core/api/runs.ts';
+import {
+  RunSummary,
+  type EffectView,
+  type ItemView,
+  type Receipt,
+  type RunDetail,
+} from '../../core/api/runs.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Ledger } from '../ledger/index.ts';
 import type { ItemRow } from '../ledger/items.ts';
@@ -44,7 +50,9 @@ export function runDetail(ledger: Ledger, run: Run): RunDetail {
   const effects = new Map(batches.map((batch) => [batch.id, viewsOf(ledger, batch)]));
   return {
     ...runSummary(run),
-    items: ledger.items.of(run.id).map((item) => itemView(ledger, item, run.loop, effects.get(item.batch ?? ''))),
+    items: ledger.items
+      .of(run.id)
+      .map((item) => itemView(ledger, item, run.loop, effects.get(item.batch ?? ''))),
     digest: ledger.digests.get(run.id)?.digest,
     messages: batches.filter(({ item }) => item === undefined).flatMap(({ id }) => effects.get(id) ?? []),
     receipt: receiptOf(ledger, run.id, [...effects.values()].flat()),

@@ -112,9 +112,11 @@ function Results({ run }: { run: RunDetail }): ReactNode {
         )}
         {run.items.length > 0 && (
           <div className="panel">
-            <Gradually>{run.items.map((item) => (
-              <ItemResult key={item.key} item={item} />
-            ))}</Gradually>
+            <Gradually>
+              {run.items.map((item) => (
+                <ItemResult key={item.key} item={item} />
+              ))}
+            </Gradually>
           </div>
         )}
         {run.status === 'running' && <LatestStep run={run} />}

@@ -3,7 +3,11 @@ import { useState, type ReactNode } from 'react';
 const AT_ONCE = 15;
 
 /** For rows of any height. It draws the first few, and more whenever the last one comes into view. */
-export function Gradually({ children: rows = [] }: { children: readonly ReactNode[] | undefined }): ReactNode {
+export function Gradually({
+  children: rows = [],
+}: {
+  children: readonly ReactNode[] | undefined;
+}): ReactNode {
   const [shown, setShown] = useState(AT_ONCE);
   const present = rows.filter(Boolean);
 

@@ -22,15 +22,15 @@ export function liveValue<Data>(load: (previous: Data | undefined) => Promise<Da
   /** Most answers are the one before over again, and nothing need be drawn for those. */
   function keep(data: Data): void {
     const { data: before, problem } = store.getState();
-    if (problem || JSON.stringify(data) !== JSON.stringify(before)) store.setState({ data, problem: undefined });
+    if (problem || JSON.stringify(data) !== JSON.stringify(before))
+      store.setState({ data, problem: undefined });
   }
 
   async function catchUp(): Promise<void> {
     while (isStale) {
       isStale = false;
-      await load(store.getState().data).then(
-        keep,
-        (error: unknown) => store.setState({ problem: toProblem(error) }),
+      await load(store.getState().data).then(keep, (error: unknown) =>
+        store.setState({ problem: toProblem(error) }),
       );
     }
     loading = undefined;

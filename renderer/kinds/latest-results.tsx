@@ -30,9 +30,11 @@ export function LatestResults({ loop, title, empty }: Props): ReactNode {
       <QueryProblem query={query} />
       <Section title={title}>
         <div className="panel">
-          <Gradually>{items?.map((item, index) => (
-            <ItemResult key={`${item.run}/${item.key}`} item={item} startsOpen={index === 0} />
-          ))}</Gradually>
+          <Gradually>
+            {items?.map((item, index) => (
+              <ItemResult key={`${item.run}/${item.key}`} item={item} startsOpen={index === 0} />
+            ))}
+          </Gradually>
         </div>
       </Section>
     </Scroller>

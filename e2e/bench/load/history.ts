@@ -53,6 +53,7 @@ function fill(ledger: Ledger, runs: number): void {
   const usage = { inputTokens: 30_000, outputTokens: 4000, costUsd: 0.25 };
   for (let day = 0; day < DAYS; day++) {
     const [date = ''] = instant(now - day * DAY).split('T');
-    for (const loop of loops) ledger.days.update(date, loop, () => ({ runs: 55, outcomes: { briefed: 25 }, usage }));
+    for (const loop of loops)
+      ledger.days.update(date, loop, () => ({ runs: 55, outcomes: { briefed: 25 }, usage }));
   }
 }

@@ -1,7 +1,6 @@
 /** A click on the first match of a selector that has this text, or a value given to a field. */
 export type Act =
-  | { readonly click: string; readonly text: string }
-  | { readonly field: string; readonly value: string };
+  { readonly click: string; readonly text: string } | { readonly field: string; readonly value: string };
 
 /**
  * Runs in the page. Returns the milliseconds from the act until the page is laid out with all that it asked for.
@@ -23,7 +22,9 @@ export async function timeAct(act: Act): Promise<number> {
   } else {
     // Past React's own setter, as typing goes.
     Reflect.set(Object.getPrototypeOf(target), 'value', act.value, target);
-    target.dispatchEvent(new Event(target instanceof HTMLSelectElement ? 'change' : 'input', { bubbles: true }));
+    target.dispatchEvent(
+      new Event(target instanceof HTMLSelectElement ? 'change' : 'input', { bubbles: true }),
+    );
   }
   while (hasChanged) {
     await scheduler.postTask(() => (hasChanged = false));

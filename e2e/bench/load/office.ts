@@ -20,7 +20,10 @@ export const NEVER = '0 0 29 2 *';
 
 export type Office = Awaited<ReturnType<typeof openOffice>>;
 
-export async function withOffice<Result>(runs: number, use: (office: Office) => Promise<Result>): Promise<Result> {
+export async function withOffice<Result>(
+  runs: number,
+  use: (office: Office) => Promise<Result>,
+): Promise<Result> {
   const scratch = await createScratch();
   try {
     await giveHistory(scratch, runs);
@@ -50,12 +53,25 @@ async function openOffice(scratch: Awaited<ReturnType<typeof createScratch>>) {
   const { api } = app;
   await api('app.configure', { welcomed: true, offeredKeepRunning: true });
   await api('agent.set', { name: 'claude', path: model.agentPath('claude'), env: model.agentEnv('claude') });
-  await api('account.add', { id: 'code', type: 'gitlab', settings: { url: gitlab.url }, secret: gitlab.token });
+  await api('account.add', {
+    id: 'code',
+    type: 'gitlab',
+    settings: { url: gitlab.url },
+    secret: gitlab.token,
+  });
   await api('account.add', { id: 'chat', type: 'slack-webhook', settings: {}, secret: channel.url });
   const page: Page = await app.window();
 
   const office = {
-    ...{ scratch, app, api, page, model, gitlab, site, slack, newsroom },
+    scratch,
+    app,
+    api,
+    page,
+    model,
+    gitlab,
+    site,
+    slack,
+    newsroom,
     /** From now on the model answers as this kind of loop expects. */
     expect(kind: string): void {
       script = kind === 'topics' ? newsroom.script : SCRIPTS[kind];
@@ -88,7 +104,11 @@ export async function addEveryLoop({ api, gitlab, site, slack, newsroom, addLoop
   const mailbox = await addMailbox('mail', OWNER);
   const diary = site.put('/diary.ics', calendarOf(), 'text/calendar');
   await api('account.add', { id: 'diary', type: 'ics', settings: {}, secret: diary });
-  await api('account.add', { id: 'feeds', type: 'rss', settings: { urls: [site.put('/feed.xml', rssOf('News', []))] } });
+  await api('account.add', {
+    id: 'feeds',
+    type: 'rss',
+    settings: { urls: [site.put('/feed.xml', rssOf('News', []))] },
+  });
   await api('account.add', { id: 'slack', type: slack.type, settings: slack.settings, secret: slack.secret });
 
   await addLoop('inbox', ['mail']);

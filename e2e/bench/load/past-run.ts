@@ -10,11 +10,14 @@ const LOOPS = [
   ['inbox', 'meeting-prep', 'ci-doctor', 'inbox', 'mr-review', 'issues', 'inbox'],
   ['meeting-prep', 'release-notes', 'rss', 'topics', 'custom', 'daily-digest'],
 ].flat();
-const ENGLISH = 'invoice budget release export parser login timeout review roadmap contract survey'.split(' ');
+const ENGLISH = 'invoice budget release export parser login timeout review roadmap contract survey'.split(
+  ' ',
+);
 const CHINESE = '登录 页面 错误 预算 发布 合同 会议 报表 导出 审批 客户 季度 计划'.split(' ');
 /** Each is in the items of one run, the 900th newest. */
 export const RARE = { english: 'zeppelin', chinese: '熊猫' };
 
+const OUTCOMES: Partial<Record<string, Outcome>> = { inbox: 'labelled', issues: 'answered' };
 const USAGE = { inputTokens: 1200, outputTokens: 150, costUsd: 0.01 };
 
 interface Past {
@@ -34,18 +37,37 @@ export function addPastRun(ledger: Ledger, age: number, at: string): void {
   const loop = loopAt(age);
   const id = `${loop}-${hash('sha1', `${age}`).slice(0, 10)}`;
   const past = { id, loop, at, age };
-  const problem = age % 100 === 99 ? { kind: 'forbidden' as const, message: 'The service refused.' } : undefined;
-  const count = age % 5 > 1 ? 0 : loop === 'inbox' ? 3 : 1;
-  const outcome = loop === 'inbox' ? 'labelled' : loop === 'issues' ? 'answered' : 'briefed';
+  const problem =
+    age % 100 === 99 ? { kind: 'forbidden' as const, message: 'The service refused.' } : undefined;
+  const usual = loop === 'inbox' ? 3 : 1;
+  const count = age % 5 > 1 ? 0 : usual;
+  const outcome = OUTCOMES[loop] ?? 'briefed';
   const status = problem ? 'failed' : 'done';
-  const reason = problem ? `Could not look. ${problem.message}` : count ? `Handled ${count} items.` : 'Nothing new.';
+  const result = count ? `Handled ${count} items.` : 'Nothing new.';
+  const reason = problem ? `Could not look. ${problem.message}` : result;
   const times = { createdAt: at, startedAt: at, endedAt: at, slots: { first: at, last: at, count: 1 } };
   const outcomes = count ? { [outcome]: count } : {};
-  ledger.runs.put({ id, loop, status, reason, problem, outcomes, trigger: 'schedule', writes: 'act', ...times });
+  ledger.runs.put({
+    id,
+    loop,
+    status,
+    reason,
+    problem,
+    outcomes,
+    trigger: 'schedule',
+    writes: 'act',
+    ...times,
+  });
   ledger.search.put(id, '', [id, status, reason]);
 
   const lines = Array.from({ length: count }, (_, number) => addItem(ledger, past, number, outcome));
-  const call = { agent: 'claude' as const, mode: 'sealed' as const, promptBytes: 4000, usage: USAGE, windows: [] };
+  const call = {
+    agent: 'claude' as const,
+    mode: 'sealed' as const,
+    promptBytes: 4000,
+    usage: USAGE,
+    windows: [],
+  };
   const given = lines.map(({ text }) => ({ what: text, bytes: 1500 }));
   const events: RunEvent[] = [
     { type: 'note', text: 'It is due.' },
@@ -64,26 +86,42 @@ function addItem(ledger: Ledger, { id: run, loop, at, age }: Past, number: numbe
   const title = age === 900 ? `${RARE.english} 关于${RARE.chinese}的计划` : wordsFor(key, 6);
   const summary = wordsFor(title, loop === 'inbox' ? 4 : 25);
   const line = { text: title, detail: summary, url: `https://code.example/${key}` };
-  const briefing: Digest = { title, summary, sections: [{ heading: 'Points', lines: [line] }], urgency: 'routine' };
+  const briefing: Digest = {
+    title,
+    summary,
+    sections: [{ heading: 'Points', lines: [line] }],
+    urgency: 'routine',
+  };
   const from = { name: 'A sender', address: reference };
   const mail = { account: 'mail', message: key, from, receivedAt: at, category: 'FYI', decidedBy: 'model' };
-  const effect: Effect =
-    loop === 'inbox'
-      ? { kind: 'mail.label', message: key, label: 'Loop/FYI' }
-      : loop === 'issues'
-        ? { kind: 'issue.comment', project: '1', issue: `${age}`, body: summary, internal: false }
-        : { kind: 'message.send', digest: briefing };
+  const effects: Partial<Record<Outcome, Effect>> = {
+    labelled: { kind: 'mail.label', message: key, label: 'Loop/FYI' },
+    answered: { kind: 'issue.comment', project: '1', issue: `${age}`, body: summary, internal: false },
+  };
+  const effect = effects[outcome] ?? { kind: 'message.send', digest: briefing };
 
   const revision = '1';
   const { id: batch } = ledger.batches.put({
-    ...{ id: hash('sha1', key).slice(0, 24), loop, run, item: key, revision },
-    ...{ state: 'closed', tries: 0, createdAt: at },
+    id: hash('sha1', key).slice(0, 24),
+    loop,
+    run,
+    item: key,
+    revision,
+    state: 'closed',
+    tries: 0,
+    createdAt: at,
   });
   ledger.effects.put({ key: batch, batch, position: 0, account: 'code', effect, status: 'done', result: {} });
   const item = { key, revision, reference, outcome, summary };
   ledger.items.put({
     ...item,
-    ...{ run, batch, title, url: line.url, confidential: false, active: false, holds: [] },
+    run,
+    batch,
+    title,
+    url: line.url,
+    confidential: false,
+    active: false,
+    holds: [],
     ...(loop === 'inbox' && { detail: { kind: 'inbox', ...mail } }),
     ...(outcome === 'briefed' && { briefing }),
   });

@@ -1,13 +1,16 @@
 import type { App } from '../../harness/index.ts';
 
-/** The most resident memory, in megabytes, while `work` ran. From Electron's own figures, read every 50 ms. */
+/**
+ * The most resident memory, in megabytes, while `work` ran. Main reads Electron's own figures, which
+ * costs it time, so it does that rarely when it is measured itself.
+ */
 export async function peakMemory(
   { electron }: App,
   of: 'one worker' | 'main and workers',
   work: () => Promise<unknown>,
 ): Promise<number> {
   const watch = await electron.evaluateHandle(({ app }, isSum) => {
-    const state = { peak: 0, timer: setInterval(sample, 50) };
+    const state = { peak: 0, timer: setInterval(sample, isSum ? 250 : 20) };
     function sample(): void {
       const all = app.getAppMetrics();
       const workers = all.filter(({ serviceName }) => serviceName?.startsWith('node.'));

@@ -6,12 +6,22 @@ import { meetingScript } from '../../meetings/script.ts';
 import type { Script } from '../../stand-ins/model/index.ts';
 
 export const FAILURE = 'error: the linker ran out of symbols';
-export const DIAGNOSIS = { category: 'build', cause: 'It does not link.', culprit: '', quotes: [FAILURE], fix: '' };
+export const DIAGNOSIS = {
+  category: 'build',
+  cause: 'It does not link.',
+  culprit: '',
+  quotes: [FAILURE],
+  fix: '',
+};
 
 const releaseNotes: Script = ({ prompt }) => ({
   answer: {
     summary: 'Bills can be split unevenly.',
-    entries: dataIn(prompt, 'merge requests').map(({ id, title }) => ({ section: 'added', text: title, sources: [id] })),
+    entries: dataIn(prompt, 'merge requests').map(({ id, title }) => ({
+      section: 'added',
+      text: title,
+      sources: [id],
+    })),
   },
 });
 

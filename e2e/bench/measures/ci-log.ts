@@ -16,7 +16,10 @@ const SHAPES = {
 export const measure: Measure = async () => {
   const scratch = await createScratch();
   try {
-    const [gitlab, model] = await Promise.all([startGitLab(), startScriptedModel(() => ({ answer: DIAGNOSIS }))]);
+    const [gitlab, model] = await Promise.all([
+      startGitLab(),
+      startScriptedModel(() => ({ answer: DIAGNOSIS })),
+    ]);
     scratch.defer(() => Promise.all([gitlab.stop(), model.close()]));
     const project = await gitlab.addProject('team/app');
     const app = await launchApp(scratch, { hidden: true });

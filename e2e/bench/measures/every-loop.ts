@@ -45,8 +45,16 @@ export const measure: Measure = () =>
     note('A day with nothing new', [await passQuietDay(office)], 'runs');
     return [
       { name: 'Model calls in a day with nothing new', value: model.requests.length - calls, goal: 0 },
-      { name: 'Fixed bytes of the largest sealed request (× claude -p)', value: Math.max(...sizes) / baseline, goal: 0.1 },
-      { name: 'Longest stall of main in a run of each kind (ms)', value: Math.max(...stalls), goal: STALL_GOAL },
+      {
+        name: 'Fixed bytes of the largest sealed request (× claude -p)',
+        value: Math.max(...sizes) / baseline,
+        goal: 0.1,
+      },
+      {
+        name: 'Longest stall of main in a run of each kind (ms)',
+        value: Math.max(...stalls),
+        goal: STALL_GOAL,
+      },
     ];
   });
 
@@ -55,8 +63,15 @@ async function giveWork(office: Office): Promise<void> {
   // Its first run only notes the newest tag.
   await office.run('release-notes');
   for (const sourceBranch of ['shares', 'discount']) {
-    await project.push({ branch: sourceBranch, files: { [`${sourceBranch}.js`]: 'export const rate = 0.9;\n' } });
-    const request = project.openMergeRequest({ sourceBranch, title: `Add ${sourceBranch}`, reviewers: ['owner'] });
+    await project.push({
+      branch: sourceBranch,
+      files: { [`${sourceBranch}.js`]: 'export const rate = 0.9;\n' },
+    });
+    const request = project.openMergeRequest({
+      sourceBranch,
+      title: `Add ${sourceBranch}`,
+      reviewers: ['owner'],
+    });
     if (sourceBranch === 'shares') await project.merge(request);
   }
   await project.tag('v1.1.0');
@@ -78,7 +93,9 @@ async function talkToBot({ api, slack }: Office): Promise<void> {
 }
 
 function fixedBytes({ raw, prompt }: ModelRequest): number {
-  const data = [...prompt.matchAll(/<(data-\w+) what=.*>\n([^]*?)\n<\/\1>/g)].map(([, , text]) => text).join('');
+  const data = [...prompt.matchAll(/<(data-\w+) what=.*>\n([^]*?)\n<\/\1>/g)]
+    .map(([, , text]) => text)
+    .join('');
   return Buffer.byteLength(raw) - bytesInJson(data);
 }
 
@@ -90,8 +107,16 @@ async function defaultRequestBytes({ scratch }: Office): Promise<number> {
   const prompt = 'Say hello.';
   const model = await startScriptedModel(() => ({ prose: 'Hello.' }));
   try {
-    const env = { ...scratch.env, ...model.agentEnv('claude'), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' };
-    const running = promisify(execFile)(model.agentPath('claude'), ['-p', prompt], { cwd: scratch.home, env, timeout: MINUTE });
+    const env = {
+      ...scratch.env,
+      ...model.agentEnv('claude'),
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+    const running = promisify(execFile)(model.agentPath('claude'), ['-p', prompt], {
+      cwd: scratch.home,
+      env,
+      timeout: MINUTE,
+    });
     running.child.stdin?.end();
     await running;
     return Math.max(...model.requests.map(({ raw }) => Buffer.byteLength(raw))) - bytesInJson(prompt);
@@ -103,10 +128,14 @@ async function defaultRequestBytes({ scratch }: Office): Promise<number> {
 /** Returns how many runs that was. */
 async function passQuietDay({ api, run }: Office): Promise<number> {
   await api('app.open', { place: { screen: 'settings' } });
-  const scheduled = (await api('loop.kinds', {})).filter(({ kind, defaultSchedule }) => defaultSchedule && kind !== 'topics');
+  const scheduled = (await api('loop.kinds', {})).filter(
+    ({ kind, defaultSchedule }) => defaultSchedule && kind !== 'topics',
+  );
   const counts = await Promise.all(
     scheduled.map(async ({ kind, defaultSchedule: schedule }) => {
-      const slots = nextSlots({ schedule, tz: 'UTC' }, MONDAY - 1000, DAY / MINUTE).filter((slot) => slot.getTime() < MONDAY + DAY);
+      const slots = nextSlots({ schedule, tz: 'UTC' }, MONDAY - 1000, DAY / MINUTE).filter(
+        (slot) => slot.getTime() < MONDAY + DAY,
+      );
       for (let left = slots.length; left > 0; left--) await run(kind, false);
       return slots.length;
     }),

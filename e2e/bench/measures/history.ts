@@ -25,7 +25,10 @@ const opening = (name: string, shows = `h1:text-is("${name}")`): Case => ({
   acts: [screen(name === 'Goals' ? 'Review' : 'Goals'), screen(name)],
   shows,
 });
-const inside = (name: string, shows: string, ...acts: Act[]): Case => ({ acts: [...opening(name).acts, ...acts], shows });
+const inside = (name: string, shows: string, ...acts: Act[]): Case => ({
+  acts: [...opening(name).acts, ...acts],
+  shows,
+});
 
 const A_PAGE = '[role=option][aria-setsize="100"]';
 const ONE = '[role=option][aria-setsize="1"]';
@@ -33,7 +36,9 @@ const NONE = 'text=No run matches';
 
 const SCREENS: Readonly<Record<string, Case>> = {
   Today: opening('Today', '.recent-items li'),
-  ...Object.fromEntries(['Review', 'Loops', 'Goals', 'Connectors', 'Settings'].map((name) => [name, opening(name)])),
+  ...Object.fromEntries(
+    ['Review', 'Loops', 'Goals', 'Connectors', 'Settings'].map((name) => [name, opening(name)]),
+  ),
   Activity: opening('Activity', A_PAGE),
   'Activity, Charts': inside('Activity', '.chart', view('Charts')),
   'Activity, Assistant': inside('Activity', 'textarea', view('Assistant')),
@@ -68,14 +73,21 @@ export const measure: Measure = () =>
     }),
   );
 
-async function compare(what: string, cases: Readonly<Record<string, Case>>, short: Office, long: Office): Promise<Figure[]> {
+async function compare(
+  what: string,
+  cases: Readonly<Record<string, Case>>,
+  short: Office,
+  long: Office,
+): Promise<Figure[]> {
   const times: number[] = [];
   const ratios: number[] = [];
   for (const [name, one] of Object.entries(cases)) {
     const rounds: [number, number][] = [];
     for (let round = 0; round <= ROUNDS; round++)
       rounds.push([await time(short, one, round === 0), await time(long, one, round === 0)]);
-    const [few = NaN, many = NaN] = [0, 1].map((side) => median(rounds.slice(1).map((pair) => pair[side] ?? NaN)));
+    const [few = NaN, many = NaN] = [0, 1].map((side) =>
+      median(rounds.slice(1).map((pair) => pair[side] ?? NaN)),
+    );
     note(`${what}, ${name}, with 1,000 and 100,000 runs`, [few, many], 'ms');
     times.push(many);
     ratios.push(many / few);

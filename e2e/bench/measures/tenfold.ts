@@ -69,7 +69,12 @@ export const measure: Measure = () =>
         runs.push(await runWith(office, load, `${name}-${turn}`, times * load.usual));
       const calls = runs.map((run) => run.calls);
       if (growth(calls) < 5) throw new Error(`Ten times the ${name} made only ${calls.at(-1)} model calls.`);
-      for (const unit of ['s', 'MB', 'ms of stall'] as const) note(name, runs.map((run) => run[unit]), unit);
+      for (const unit of ['s', 'MB', 'ms of stall'] as const)
+        note(
+          name,
+          runs.map((run) => run[unit]),
+          unit,
+        );
       figures.push(
         { name: `Time at 10× the usual ${name} (×)`, value: growth(runs.map(({ s }) => s)), goal: 11 },
         { name: `Memory at 10× the usual ${name} (×)`, value: growth(runs.map(({ MB }) => MB)), goal: 2 },
@@ -98,7 +103,8 @@ async function runWith(office: Office, { kind, add }: Load, id: string, count: n
       const run = await office.run(id);
       seconds = (performance.now() - start) / 1000;
       const isOut = run.items.every(({ effects }) => effects.every(({ status }) => status === 'done'));
-      if (run.items.length !== items || !isOut) throw new Error(`${id} did not do all its work. ${run.reason}`);
+      if (run.items.length !== items || !isOut)
+        throw new Error(`${id} did not do all its work. ${run.reason}`);
     });
   });
   return { s: seconds, MB: megabytes, 'ms of stall': stall, calls: model.requests.length - before };

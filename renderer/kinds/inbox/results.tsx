@@ -61,11 +61,13 @@ export default function InboxResults({ loop }: ResultsProps): ReactNode {
       {mails.length > 0 && (
         <Section title={t('Recent mail')} actions={filter}>
           <div className="panel mail-list">
-            <Gradually>{mails
-              .filter((item) => !category || mailOf(item)?.category === category)
-              .map((item) => (
-                <MailRow key={item.key} item={item} />
-              ))}</Gradually>
+            <Gradually>
+              {mails
+                .filter((item) => !category || mailOf(item)?.category === category)
+                .map((item) => (
+                  <MailRow key={item.key} item={item} />
+                ))}
+            </Gradually>
           </div>
         </Section>
       )}

@@ -46,25 +46,27 @@ export default function TopicsResults({ loop }: ResultsProps): ReactNode {
     <Scroller label={t('Results')}>
       <QueryProblem query={query} />
       <Section title={t('Briefings')} actions={filter}>
-        <Gradually>{items.map((item) => {
-          const research = researchOf(item);
-          if (!research || (topic && item.key !== topic)) return null;
-          const hasNews = research.stories.length > 0;
-          return (
-            <article key={`${item.run}/${item.key}`} className="panel">
-              <div className="panel-body stack">
-                <header className="briefing-header">
-                  <h4>{names.get(item.key)}</h4>
-                  <span className="grow muted">{item.summary}</span>
-                  <time className="small muted" dateTime={research.at}>
-                    {moment(research.at)}
-                  </time>
-                </header>
-                {hasNews && <Briefing research={research} />}
-              </div>
-            </article>
-          );
-        })}</Gradually>
+        <Gradually>
+          {items.map((item) => {
+            const research = researchOf(item);
+            if (!research || (topic && item.key !== topic)) return null;
+            const hasNews = research.stories.length > 0;
+            return (
+              <article key={`${item.run}/${item.key}`} className="panel">
+                <div className="panel-body stack">
+                  <header className="briefing-header">
+                    <h4>{names.get(item.key)}</h4>
+                    <span className="grow muted">{item.summary}</span>
+                    <time className="small muted" dateTime={research.at}>
+                      {moment(research.at)}
+                    </time>
+                  </header>
+                  {hasNews && <Briefing research={research} />}
+                </div>
+              </article>
+            );
+          })}
+        </Gradually>
       </Section>
     </Scroller>
   );
