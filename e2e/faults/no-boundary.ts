@@ -7,6 +7,7 @@ export const NO_BOUNDARY: Readonly<Record<string, readonly Message[]>> = {
     'brief',
     'secret',
     'proxy',
+    'mask',
     'agent.setup',
     'items.pending',
     'item.history',

@@ -60,6 +60,8 @@ const isGoal = ({ agent }: Scenario) => agent === 'runner';
 const isFull = ({ agent }: Scenario) => agent === 'full';
 const hasModel = (scenario: Scenario) => scenario.agent !== 'none' && !isGoal(scenario);
 const isLoop = (scenario: Scenario) => !isBot(scenario) && !isGoal(scenario);
+/** A message to the owner goes out beside the run, so the two have no order. */
+const waitsForWrites = ({ writes }: Scenario) => writes[0]?.kind !== 'message.send';
 const turn = { job: 'turn', agents: 'staying' } as const;
 const inBot = { ...turn, isIn: isBot };
 const inGoal = { ...turn, isIn: isGoal };
@@ -90,13 +92,17 @@ export const TURN_POINTS = {
   'step-reported': { ...call('goal.settle'), ...inGoal },
   'step-committed': { ...answer('goal.settle'), ...inGoal },
   'item-reported': { ...call('item.finish'), ...turn, isIn: (one) => !isGoal(one) },
-  'item-committed': { ...call('effects.perform'), ...turn, isIn: (one) => !isBot(one) },
+  'item-committed': {
+    ...call('effects.perform'),
+    ...turn,
+    isIn: (one) => !isBot(one) && waitsForWrites(one),
+  },
   'between-effects': {
     ...answer('effect.settle'),
     ...performing,
     isIn: ({ writes }) => writes.some(({ follows }) => follows),
   },
-  'effects-reported': { ...answer('effects.perform'), ...performing },
+  'effects-reported': { ...answer('effects.perform'), ...performing, isIn: waitsForWrites },
   'item-closed': { ...answer('item.finish'), ...turn, isIn: isLoop },
   concluding: { ...answer('run'), ...turn, isIn: (one) => !isBot(one) },
   'bot-concluding': { ...answer('bot.answer'), ...inBot, agents: 'none' },

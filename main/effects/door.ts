@@ -73,7 +73,7 @@ export function journalProposals(
   for (const [position, { role, account, effect }] of proposals.entries()) {
     const key = keyOf(loop, item.key, item.revision, role);
     const earlier = ledger.effects.get(key);
-    const isOut = earlier?.status === 'done' || earlier?.status === 'unknown';
+    const isOut = earlier && ['started', 'done', 'unknown'].includes(earlier.status);
     ledger.effects.put({
       ...(isOut ? earlier : { key, account, effect, status: 'proposed' }),
       batch: batch.id,

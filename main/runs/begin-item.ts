@@ -7,7 +7,7 @@ import { itemOf } from '../effects/cards.ts';
 import { deliver } from '../effects/deliver.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { Run } from '../ledger/runs.ts';
-import { standingOf } from './pending.ts';
+import { isMidTurn, standingOf } from './pending.ts';
 import { note, runNamed, saveItem } from './record.ts';
 import { situationOf } from './situation.ts';
 
@@ -28,7 +28,7 @@ export async function beginItem(
     return 'settled';
   }
   ledger.transaction(() => {
-    retireOlderResults(context, run.loop, item.key);
+    retireOlderResults(context, run, item.key);
     saveItem(context, { ...item, run: id, outcome: 'waiting', active: true, summary: '', holds: [] });
   });
   return 'work';
@@ -58,9 +58,11 @@ function release(context: Context, run: Run, batch: Batch): void {
   openBatch(context, { ...batch, run: run.id });
 }
 
-function retireOlderResults(context: Context, loop: string, key: string): void {
+function retireOlderResults(context: Context, run: Run, key: string): void {
   const { ledger, changes } = context;
-  for (const batch of ledger.batches.unclosedOfItem(loop, key)) closeBatch(context, batch, 'stale');
+  const { loop } = run;
+  for (const batch of ledger.batches.unclosedOfItem(loop, key))
+    if (!isMidTurn(run, batch)) closeBatch(context, batch, 'stale');
   ledger.cards.removeOfItem(loop, key);
   changes.announce('review', 'status');
 }

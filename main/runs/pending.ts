@@ -15,6 +15,11 @@ export function isHandled(outcome: Outcome): boolean {
   return outcome !== 'waiting' && outcome !== 'failed';
 }
 
+/** A bot writes before its item ends. A turn that was cut off goes on beside the writes that it has under way. */
+export function isMidTurn(run: Run, batch: Batch): boolean {
+  return run.trigger === 'chat' && batch.run === run.id && batch.state === 'open';
+}
+
 /** What a run still has to do about one revision of an item. */
 export function standingOf(
   context: Context,
@@ -27,7 +32,7 @@ export function standingOf(
 
   const batches = ledger.batches.unclosedOfItem(run.loop, key);
   // New work on top of writes that are still going out could open a second merge request.
-  if (batches.some(({ state }) => state === 'open')) return { is: 'settled' };
+  if (batches.some((batch) => batch.state === 'open' && !isMidTurn(run, batch))) return { is: 'settled' };
 
   const handling = ledger.handled.get(run.loop, key, revision);
   if (!handling) return { is: 'new' };
