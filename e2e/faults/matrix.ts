@@ -44,7 +44,8 @@ const HALF_WRITTEN: Route = ['request-received', 'request-applied'];
 const OF_THE_TURN: readonly Route[] = [
   ['item-begun', 'agent-running', 'item-committed', 'send-answered'],
   ['agent-answered', 'item-reported', 'item-closed', 'bot-concluding'],
-  ['between-effects', 'effects-reported', 'concluding'],
+  ['between-effects'],
+  ['effects-reported', 'concluding'],
   ['turn-given', 'mark-asked', 'mark-answered'],
   ['send-asked'],
   ['process-started', 'command-running', 'relay-running'],
