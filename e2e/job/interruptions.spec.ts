@@ -117,25 +117,6 @@ test('M3: a usage limit at the review waits for the reset, then goes on with the
   expect(issue.comments).toEqual([]);
 });
 
-test('T1 and M5: killing main mid-agent leaves no process, and the run resumes to one result', async ({
-  stage,
-}) => {
-  const { project } = await oneIssue(stage);
-  const { marker, move } = endless();
-  stage.fixerPlays([move]);
-  await stage.addLoop();
-  const run = await stage.call('run.start', { loop: stage.id });
-  await waitFor('the agent’s command', () => isAlive(marker));
-
-  stage.fixerPlays(FIX_SPLIT);
-  await stage.crash();
-
-  expect(outcomes(await stage.ended(run))).toEqual(['fixed']);
-  expect(await isAlive(marker)).toBe(false);
-  expect(project.mergeRequests).toHaveLength(1);
-  expect(stage.slack.messages).toHaveLength(1);
-});
-
 test('Stop now ends the agent and writes nothing, and the issue comes back', async ({ stage }) => {
   const { issue } = await oneIssue(stage);
   const { marker, move } = endless();

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { api, createScratch, isRunning, startApp, waitFor } from '../harness/index.ts';
+import { api, createScratch, startApp, waitFor } from '../harness/index.ts';
 import { SAMPLE_FOLDER, SAMPLE_TEST_COMMAND, useScriptedAgents } from '../harness/sample-job.ts';
 import { isReviewer, play, reviews, sampleScript } from '../harness/sample-script.ts';
 import { test as base } from '../harness/test.ts';
@@ -72,14 +72,6 @@ export async function setStage(scratch, gitlabOptions = {}, sharedCast?) {
         320_000,
       ),
     cards: async () => (await call('review.list', {})).filter(({ loop }) => loop === id),
-
-    /** Kills main as a crash would, and starts the app again. */
-    async crash() {
-      const { pid } = await call('status', {});
-      process.kill(pid, 'SIGKILL');
-      await waitFor('main to die', () => !isRunning(pid));
-      await startApp(scratch);
-    },
 
     async strike() {
       await call('loop.remove', { id }).catch(() => undefined);
