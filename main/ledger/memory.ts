@@ -15,18 +15,22 @@ export interface MemoryTable {
   put(note: Note): void;
   get(loop: string, name: string): Note['value'] | undefined;
   forget(loop: string): void;
-  /** Of the loop's notes whose names start so, keeps those that were made last. */
+  /** Of the loop's notes whose names start so, keeps those that were written last. */
   keepNewest(loop: string, prefix: string, count: number): void;
 }
 
 export function memoryTable(db: Database): MemoryTable {
   const rows = documents(db, 'memory', Note);
+  // As a new row, so that the order of the rows is that of their last use.
+  const replace = db.transaction((note: Note) => {
+    rows.remove('WHERE loop = ? AND name = ?', note.loop, note.name);
+    if (note.value !== null) rows.put(note);
+  });
   return {
     put(note) {
       if (JSON.stringify(note.value).length > LARGEST_NOTE)
         fail('refused', t('The loop’s notes are too large to keep.'));
-      if (note.value === null) rows.remove('WHERE loop = ? AND name = ?', note.loop, note.name);
-      else rows.put(note);
+      replace(note);
     },
     get: (loop, name) => rows.one('WHERE loop = ? AND name = ?', loop, name)?.value,
     forget: (loop) => void rows.remove('WHERE loop = ?', loop),

@@ -75,6 +75,27 @@ test('an issue that comes back after years is not done again, though its summary
   ledger.close();
 });
 
+test('of a note for each meeting, those written last stay, and so does what the owner wrote', async () => {
+  const app = await engineWithLoop({ schedule: '0 0 29 2 *' });
+  await app.api('account.add', {
+    id: 'diary',
+    type: 'ics',
+    settings: {},
+    secret: 'https://calendar.example/own.ics',
+  });
+  await app.addLoop({ id: 'briefs', kind: 'meeting-prep', use: ['diary'], schedule: '0 0 29 2 *' });
+  const ledger = openLedger(app.path());
+  const oneOffs = Array.from({ length: 1000 }, (_, number) => `history/${number}`);
+  ledger.transaction(() => {
+    for (const name of ['owner/notes/0', 'history/weekly', ...oneOffs, 'history/weekly'])
+      ledger.memory.put({ loop: 'briefs', name, value: 1 });
+  });
+  await skipDays(app, 1);
+  const names = ['owner/notes/0', 'history/weekly', 'history/0', 'history/1'];
+  expect(names.map((name) => ledger.memory.get('briefs', name))).toEqual([1, 1, undefined, 1]);
+  ledger.close();
+});
+
 test('a goal’s timeline loses only entries that are both old and far from its end', () => {
   const ledger = openLedger(scratchFolder());
   for (const day of [1, 2, 3, 4, 5])

@@ -11,9 +11,10 @@ import type { Context } from '../context.ts';
 const AT_ONCE = 200;
 const FIGURES_KEPT = 400 * DAY;
 const GOAL_ENTRIES_KEPT = 200;
-/** Notes that only save effort: a branch's last green commit, a review's findings, a fix that was cut off. */
+/** Notes that only help: a branch's last green commit, a meeting's last brief, a review's findings, a cut-off fix. */
 const HINTS: Readonly<Record<string, { prefix: string; kept: number }>> = {
   'ci-doctor': { prefix: 'green/', kept: 1000 },
+  'meeting-prep': { prefix: 'history/', kept: 1000 },
   'mr-review': { prefix: 'notes/', kept: 500 },
   issues: { prefix: 'checkpoint/', kept: 100 },
 };
