@@ -66,7 +66,7 @@ export async function withLaunched<Result>(
 
   try {
     await said('ready');
-    return await use({ pid, said, nudge: () => void child.kill('SIGUSR2') });
+    return await use({ pid, said, nudge: () => void child.kill('SIGWINCH') });
   } finally {
     process.off('exit', end);
     end();

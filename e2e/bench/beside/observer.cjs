@@ -24,7 +24,7 @@ app.on('browser-window-created', (_, window) => {
 
 void app.whenReady().then(() => {
   // As the window's close button does, or a click on the Dock's icon.
-  process.on('SIGUSR2', () => {
+  process.on('SIGWINCH', () => {
     const [window] = BrowserWindow.getAllWindows();
     if (window) window.close();
     else app.emit('activate');

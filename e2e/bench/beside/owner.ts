@@ -1,9 +1,14 @@
 import { scoring } from '../../feeds/script.ts';
 import { api, createScratch, startApp, waitFor, type Scratch } from '../../harness/index.ts';
 import { postsOf, rssOf, startFeedSite } from '../../stand-ins/feeds.ts';
-import { startScriptedModel } from '../../stand-ins/model/index.ts';
+import { startScriptedModel, type Script } from '../../stand-ins/model/index.ts';
 
 export const LOOPS = Array.from({ length: 10 }, (_, n) => `digest-${n + 1}`);
+
+const script: Script = (call) =>
+  call.prompt.includes('what="entries"')
+    ? scoring()(call)
+    : { answer: { matters: true, summary: 'Time to stand up.', details: '' } };
 
 /** A data folder with ten feed digests, each with a feed of its own, a webhook and the real Claude Code. */
 export interface Owner {
@@ -27,7 +32,7 @@ export async function withOwner<Result>(use: (owner: Owner) => Promise<Result>):
 }
 
 async function setUp(scratch: Scratch): Promise<Owner> {
-  const [site, model] = await Promise.all([startFeedSite(), startScriptedModel(scoring())]);
+  const [site, model] = await Promise.all([startFeedSite(), startScriptedModel(script)]);
   scratch.defer(() => Promise.all([site.stop(), model.close()]));
   const call = api(scratch);
   const entries = new Map<string, number>();

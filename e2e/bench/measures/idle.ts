@@ -1,5 +1,6 @@
 // The share of one core that all of Loop X's processes take in the menu bar, with ten loops and none due.
-// The watch begins once start-up has settled.
+// Half a minute after its start, any Electron app collects its garbage once. The watch begins after that.
+// It is too short to hold the scheduler's own look, which comes every five minutes.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../core/basics.ts';
 import { LOOP_X, withLaunched } from '../beside/launch.ts';
@@ -7,8 +8,8 @@ import { withOwner } from '../beside/owner.ts';
 import { processorTimes, timeSpent } from '../beside/processes.ts';
 import type { Measure } from '../measure.ts';
 
-const SETTLING = 15 * SECOND;
-const WATCH = 30 * SECOND;
+const SETTLING = 40 * SECOND;
+const WATCH = 25 * SECOND;
 
 export const measure: Measure = () =>
   withOwner((owner) =>

@@ -1,6 +1,6 @@
 // The PSS of all of Loop X's processes with ten loops and no window, over that of an empty tray app in
 // the same state. The two take turns, since side by side they would share Electron's pages. Each is read
-// after the same rest, with no collection forced. The window stays open until it can be used.
+// after the same rest, and the benchmark forces no collection. The window stays open until it can be used.
 // One run in ten has new entries, which go to the real Claude Code and on to a webhook.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../../core/basics.ts';
@@ -12,13 +12,15 @@ import type { Measure } from '../measure.ts';
 
 const ROUNDS = 2;
 const RUNS = 100;
-const REST = 10 * SECOND;
+const REST = 7 * SECOND;
 const GOAL = 1.15;
 
 export const measure: Measure = () =>
   withOwner(async (owner) => {
     const empty: Weights[] = [];
     const fresh: Weights[] = [];
+    // The first program on a display loads the graphics driver, to list what later ones can look up.
+    await withLaunched(owner.scratch, EMPTY_APP, ['--hidden'], async () => undefined);
     for (let round = 0; round < ROUNDS; round++) {
       empty.push(await weigh(owner, EMPTY_APP));
       fresh.push(await weigh(owner, LOOP_X));
