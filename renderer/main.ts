@@ -1,8 +1,5 @@
-import { z } from 'zod';
+import './no-eval.ts';
 import './styles/index.css';
+import { start } from './app/start.tsx';
 
-// Zod tries `eval` as it builds a schema, which the CSP refuses. So this comes before any schema is loaded.
-z.config({ jitless: true });
-
-const { start } = await import('./app/start.tsx');
 start();

@@ -34,6 +34,8 @@ function densityChunk(dpi: number): Buffer {
 }
 
 render(join(icons, 'app.svg'), join(icons, 'app.png'), 1);
+// Linux shows this one in its task bar. Every window decodes it, so it is small.
+render(join(icons, 'app.svg'), join(icons, 'window.png'), 1 / 8);
 for (const file of readdirSync(tray).filter((name) => name.endsWith('.svg'))) {
   render(join(tray, file), join(tray, file.replace('.svg', 'Template.png')), 1);
   render(join(tray, file), join(tray, file.replace('.svg', 'Template@2x.png')), 2);

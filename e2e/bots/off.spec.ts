@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchApp, ROOT, waitFor } from '../harness/index.ts';
 import { expect, test } from '../harness/test.ts';
@@ -56,9 +56,10 @@ test('with no bot on, no listener runs and no process loads a chat library', asy
   expect(loaded()).toEqual({ jobs: expect.arrayContaining(['run']), libraries: [] });
   expect(loaded().jobs).not.toContain('chat.listen');
   expect([slack.listeners(), discord.listeners()]).toEqual([0, 0]);
-  const main = join(ROOT, 'dist', 'main');
-  const bundle = readdirSync(main).filter((name) => name.endsWith('.js'));
-  expect(sdksIn(bundle.map((name) => join(main, name)))).toEqual([]);
+  // Main is minified, so its list of licences is what names the packages in it.
+  const packages = readFileSync(join(ROOT, 'dist', 'main', 'LICENSES.md'), 'utf8');
+  expect(packages).toContain('## zod');
+  expect(packages).not.toMatch(/^## @(slack|discordjs|octokit|notionhq)\//m);
 
   await test.step('each bot that is turned on brings in its own library', async () => {
     await api('resume', { loop: 'slack' });

@@ -7,7 +7,6 @@ import { SECOND } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Preferences } from '../../core/preferences.ts';
 import { caller, serve, type Dispatch } from '../../core/protocol/rpc.ts';
-import { keepEngine } from '../backups/keeper.ts';
 import { serveSocket } from '../transports/socket.ts';
 import { appHandlers } from './app-handlers.ts';
 import { builtFile, hasDisplay } from './bundle.ts';
@@ -18,9 +17,9 @@ import { createPlatform } from './platform/index.ts';
 import { createNotifier } from './platform/notifications.ts';
 import { applyAppearance, createPreferenceEffects, type Appearance } from './preference-effects.ts';
 import { offerRestore } from './restore-dialog.ts';
+import { spareMemory, v8Heap } from './spare-memory.ts';
 import { openSettings } from './stored-settings.ts';
 import { createSystem, type System } from './system/system.ts';
-import { confinePages } from './window/confinement.ts';
 import { createMainWindow } from './window/main-window.ts';
 
 export interface Desktop {
@@ -39,7 +38,6 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
   const settings = openSettings(dataFolder);
   const { preferences } = settings;
   await applyAppearance(preferences(), APPEARANCE);
-  confinePages();
 
   const listeners = new Set<(event: ApiEvent) => void>();
   const emit = (event: ApiEvent): void => listeners.forEach((listener) => listener(event));
@@ -73,6 +71,10 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
   });
 
   const platform = createPlatform({ dataFolder, preferences, configure, notify: notifier.notify, report });
+  const opensAtOnce = hasDisplay() && !launch.hidden && !system.wasOpenedAtLogin();
+  // First, so that the page's process starts while the engine loads.
+  if (opensAtOnce) window.show();
+  const { keepEngine } = await import('../backups/keeper.ts');
   const engine = await keepEngine(platform);
   const socket = await serveSocket({ dataFolder, dispatch }).catch(async (error: unknown) => {
     await engine.stop();
@@ -108,6 +110,10 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
 
   const unsubscribe = engine.subscribe(emit);
   subscribe(window.tell);
+  const stir = spareMemory(platform.clock, v8Heap, () => window.isOpen() || platform.isKeptAwake());
+  subscribe(stir);
+  app.on('window-all-closed', stir);
+  stir();
   // No menu shows the assistant, whose answers change many times a second.
   subscribe(
     (event) =>
@@ -122,7 +128,7 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
     const problem = engine.problem();
     if (problem) offerRestore(api, window, problem).catch(report);
   }
-  if (!launch.hidden && !system.wasOpenedAtLogin()) open();
+  if (opensAtOnce) open();
   if (launch.afterCrash && !engine.problem()) {
     const body = t('It had stopped unexpectedly. Your loops are running again.');
     notifier.notify({ title: t('Loop X reopened itself'), body, place: { screen: 'activity' } });

@@ -12,7 +12,7 @@ import { hasDisplay } from './bundle.ts';
 import { prepareDataFolder } from './data-folder.ts';
 import type { Desktop } from './desktop.ts';
 import type { AppLaunch } from './launch.ts';
-import { registerScheme } from './window/confinement.ts';
+import { confinePages } from './window/confinement.ts';
 
 /** Whatever has not stopped by then is left to the guards, and to the next start's sweep. */
 const LONGEST_STOP = 15 * SECOND;
@@ -41,7 +41,7 @@ async function start(launch: AppLaunch): Promise<void> {
     app.exit(0);
     return;
   }
-  registerScheme();
+  confinePages();
 
   const starting = app.whenReady().then(async () => {
     // Only now, because Electron installs handlers of its own on the way to `ready`.

@@ -1,4 +1,5 @@
-import type { InlineConfig, Plugin } from 'vite';
+import type { InlineConfig, Plugin, Rolldown } from 'vite';
+import { leaveOutStoreExtras } from './leave-out.ts';
 
 /** Electron itself, and the two packages whose binaries must stay files. All else is bundled. */
 const EXTERNAL = [/^electron(\/|$)/, /^better-sqlite3(\/|$)/, /^@anthropic-ai\/sandbox-runtime(\/|$)/];
@@ -28,13 +29,9 @@ const markAsCommonJs: Plugin = {
   },
 };
 
-/**
- * CommonJS starts sooner: an ES import of one of Node's own modules loads all that it could offer.
- * Not minified, so that a stack trace in a log names real functions.
- */
-async function forNode(entry: string, format: 'cjs' | 'es' = 'cjs'): Promise<InlineConfig> {
+async function forNode(entry: string, plugin: Plugin, output: Rolldown.OutputOptions): Promise<InlineConfig> {
   return {
-    plugins: [await lazyShapes(), format === 'cjs' && markAsCommonJs],
+    plugins: [await lazyShapes(), plugin],
     ssr: { noExternal: true },
     build: {
       ssr: entry,
@@ -42,20 +39,39 @@ async function forNode(entry: string, format: 'cjs' | 'es' = 'cjs'): Promise<Inl
       target: 'node22',
       rolldownOptions: {
         external: [...EXTERNAL, ...OPTIONAL],
-        output: { format, strict: true, entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' },
+        output: { ...output, entryFileNames: 'index.js', chunkFileNames: '[name]-[hash].js' },
       },
     },
   };
+}
+
+/** CommonJS starts sooner: an ES import of one of Node's own modules loads all that it could offer. */
+function shortLived(entry: string): Promise<InlineConfig> {
+  return forNode(entry, markAsCommonJs, { format: 'cjs', strict: true });
+}
+
+/**
+ * V8 keeps a script's text for life, at two bytes a character if even one is beyond Latin-1.
+ * Functions keep their names, so that a stack trace in a log can be read.
+ */
+function resident(entry: string): Promise<InlineConfig> {
+  return forNode(entry, leaveOutStoreExtras, {
+    minify: { compress: false, mangle: { keepNames: true }, codegen: { asciiOnly: true } },
+  });
 }
 
 export const TARGETS: readonly Target[] = [
   {
     name: 'main',
     sources: ['main', 'core', 'connectors', 'workers/loops'],
-    config: () => forNode('main/index.ts', 'es'),
+    config: () => resident('main/index.ts'),
   },
-  { name: 'workers', sources: ['workers', 'core', 'connectors'], config: () => forNode('workers/index.ts') },
-  { name: 'cli', sources: ['cli', 'core'], config: () => forNode('cli/index.ts') },
+  {
+    name: 'workers',
+    sources: ['workers', 'core', 'connectors'],
+    config: () => shortLived('workers/index.ts'),
+  },
+  { name: 'cli', sources: ['cli', 'core'], config: () => shortLived('cli/index.ts') },
   {
     name: 'preload',
     sources: ['preload', 'core'],
@@ -77,7 +93,14 @@ export const TARGETS: readonly Target[] = [
         root: 'renderer',
         base: './',
         plugins: [react(), await lazyShapes()],
-        build: { license, target: 'es2024', modulePreload: { polyfill: false }, chunkSizeWarningLimit: 1500 },
+        build: {
+          license,
+          target: 'es2024',
+          modulePreload: { polyfill: false },
+          chunkSizeWarningLimit: 1500,
+          // Each file is a trip through main, so all that the first screen needs is one.
+          rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+        },
       };
     },
   },

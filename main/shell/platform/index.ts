@@ -1,4 +1,4 @@
-import { app, net, powerMonitor, powerSaveBlocker, safeStorage, session } from 'electron';
+import { app, net, powerMonitor, powerSaveBlocker, safeStorage } from 'electron';
 import type { Environment } from '../../../core/basics.ts';
 import { loginEnvironment } from '../../login-shell.ts';
 import type { Platform } from '../../platform.ts';
@@ -13,8 +13,13 @@ interface PlatformParts extends Pick<Platform, 'dataFolder' | 'preferences' | 'c
   report(error: unknown): void;
 }
 
+interface ShellPlatform extends Platform {
+  /** True while any run is under way. */
+  isKeptAwake(): boolean;
+}
+
 /** The engine's view of Electron and the system. Call it once the app is ready. */
-export function createPlatform({ report, ...parts }: PlatformParts): Platform {
+export function createPlatform({ report, ...parts }: PlatformParts): ShellPlatform {
   let environment: Promise<Environment> | undefined;
   let blocker: number | undefined;
 
@@ -29,13 +34,14 @@ export function createPlatform({ report, ...parts }: PlatformParts): Platform {
     environment: () => (environment ??= loginEnvironment(process.env)),
     startWorker: (name, variables) =>
       startWorker(name, variables, (output) => report(new Error(`The worker ${name} crashed. ${output}`))),
-    proxyFor: async (url) => proxyAddress(await session.defaultSession.resolveProxy(url)),
+    proxyFor: async (url) => proxyAddress(await app.resolveProxy(url)),
     isOnline: () => net.isOnline(),
     onPower(listener) {
       powerMonitor.on('suspend', () => listener('suspend'));
       powerMonitor.on('resume', () => listener('resume'));
       powerMonitor.on('unlock-screen', () => listener('unlock'));
     },
+    isKeptAwake: () => blocker !== undefined,
     keepAwake(awake) {
       // This holds off App Nap and idle sleep. The display still sleeps, and so does a shut laptop.
       if (awake) {

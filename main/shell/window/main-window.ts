@@ -17,6 +17,7 @@ export interface MainWindow {
   /** Opens it or brings it forward, and then carries out the command. */
   show(command?: ApiEvent): BrowserWindow;
   tell(event: ApiEvent): void;
+  isOpen(): boolean;
 }
 
 export interface WindowParts {
@@ -49,6 +50,7 @@ export function createMainWindow(parts: WindowParts): MainWindow {
       return open.window;
     },
     tell: (event) => open?.page.tell(event),
+    isOpen: () => open !== undefined,
   };
 }
 
@@ -61,7 +63,7 @@ function openWindow({ settings, system, report }: WindowParts): BrowserWindow {
     minWidth: MINIMUM_SIZE.width,
     minHeight: MINIMUM_SIZE.height,
     title: app.name,
-    icon: assetFile('icons', 'app.png'),
+    icon: assetFile('icons', 'window.png'),
     // Shown at once in the page's own colour, which feels quicker than waiting for the first paint.
     backgroundColor: surfaceColor(),
     webPreferences: {
