@@ -1,6 +1,6 @@
 // Two apps with a loop of every kind, one with 1,000 runs and one with 100,000, take turns at opening each screen
 // and at each search, in the real window. A time runs from the click or the key until the answers are laid out,
-// and is the median of nine after one that loads the code. The figures are those of the worst screen and search.
+// and is the median of ten after one that loads the code. The figures are those of the worst screen and search.
 import { median, note } from '../beside/compare.ts';
 import { LONG_HISTORY, SHORT_HISTORY } from '../load/history.ts';
 import { timeAct, type Act } from '../load/in-page.ts';
@@ -8,7 +8,7 @@ import { addEveryLoop, withOffice, type Office } from '../load/office.ts';
 import { RARE } from '../load/past-run.ts';
 import type { Figure, Measure } from '../measure.ts';
 
-const ROUNDS = 9;
+const ROUNDS = 10;
 
 /** The last act is timed, and `shows` must then match. */
 interface Case {
@@ -82,12 +82,16 @@ async function compare(
   const times: number[] = [];
   const ratios: number[] = [];
   for (const [name, one] of Object.entries(cases)) {
-    const rounds: [number, number][] = [];
-    for (let round = 0; round <= ROUNDS; round++)
-      rounds.push([await time(short, one, round === 0), await time(long, one, round === 0)]);
-    const [few = NaN, many = NaN] = [0, 1].map((side) =>
-      median(rounds.slice(1).map((pair) => pair[side] ?? NaN)),
-    );
+    const samples = new Map<Office, number[]>([
+      [short, []],
+      [long, []],
+    ]);
+    for (let round = 0; round <= ROUNDS; round++) {
+      // Whichever goes second may meet the other's painting, so they take turns at that too.
+      for (const office of round % 2 ? [short, long] : [long, short])
+        samples.get(office)?.push(await time(office, one, round === 0));
+    }
+    const [few = NaN, many = NaN] = [...samples.values()].map((all) => median(all.slice(1)));
     note(`${what}, ${name}, with 1,000 and 100,000 runs`, [few, many], 'ms');
     times.push(many);
     ratios.push(many / few);
