@@ -3,7 +3,7 @@ import { loopx } from '../harness/index.ts';
 import { SAMPLE_TEST_COMMAND } from '../harness/sample-job.ts';
 import { FIX_SPLIT, isReviewer, play, reviews, SPLIT_EDITS } from '../harness/sample-script.ts';
 import { addLoopInWindow, inDarkChinese } from '../queue/steps.ts';
-import { button, expect, goTo, inspect, shareDesk, test, useQuickChecks, WHOLE_RUN } from '../window/desk.ts';
+import { button, expect, goTo, inspect, shareDesk, test, WHOLE_RUN } from '../window/desk.ts';
 
 const NAME = 'Find and fix red tests';
 
@@ -40,7 +40,8 @@ test('the red-tests template opens one merge request, and its file runs elsewher
   await button(page, new RegExp(`^${NAME}`)).click();
   const form = page.getByRole('dialog', { name: 'Custom loop' });
   await expect(form.getByLabel('Test command')).not.toBeEmpty(WHOLE_RUN);
-  await useQuickChecks(form);
+  await form.getByLabel('Set-up command').fill('');
+  await form.getByLabel('Test command').fill(SAMPLE_TEST_COMMAND);
   await inspect(page, 'template');
   await form.getByLabel('Repeat').selectOption('Custom');
   await form.getByLabel('Cron expression').fill('0 0 29 2 *');

@@ -43,7 +43,10 @@ export async function startNewsroom() {
         query,
         found: find(query),
       }));
-      const findings = [...claimsOf(searches.flatMap(({ found }) => found)), invented];
+      const claims = claimsOf(searches.flatMap(({ found }) => found));
+      // Only beside news, since a topic with nothing but made-up links is not a quiet one.
+      const hasNews = claims.length > 0 && !partOf(call, 'recent headlines')?.length;
+      const findings = hasNews ? [...claims, invented] : claims;
       return { searches, answer: { findings, searchFailed: false } };
     }
     if (step('Someone else made')) {

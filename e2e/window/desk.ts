@@ -112,7 +112,8 @@ export function heading(scope, name) {
 
 /** In place of the suggested commands, each of which starts npm for every check. */
 export async function useQuickChecks(form) {
-  await form.getByLabel('Set-up command').fill('');
+  // Not left empty, where a suggestion that is still on its way would fill it again.
+  await form.getByLabel('Set-up command').fill('true');
   await form.getByLabel('Test command').fill(SAMPLE_TEST_COMMAND);
 }
 
