@@ -48,7 +48,8 @@ export async function dailyDigest(
 
   const item: Item = {
     key: `digest/${instant(after(last))}`,
-    revision: '1',
+    // A day's digest may have gone early, under a wrong clock. Taking this one for it would end all digests.
+    revision: instant(last),
     reference: dayOf(now, turn.timeZone),
     title: t('Daily mail digest'),
     confidential: false,
