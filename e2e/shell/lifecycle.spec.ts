@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { api, createScratch, launchApp, loopx, spawnApp, startApp } from '../harness/index.ts';
 import { displayVariables } from '../harness/programs.ts';
 import { expect, test } from '../harness/test.ts';
@@ -41,19 +40,16 @@ test('keeps to its private folder, quits cleanly on SIGTERM, and starts again af
   expect(await readdir(scratch.dataFolder)).not.toContain('api.sock');
 });
 
-test('a ledger from a newer version ends the start with the cause and status 1', async ({ scratch }) => {
-  await mkdir(scratch.dataFolder);
-  const ledger = new Database(join(scratch.dataFolder, 'ledger.db'));
-  ledger.pragma('user_version = 9999');
-  ledger.close();
+test('a start that cannot succeed ends with the cause and status 1', async ({ scratch }) => {
+  await mkdir(join(scratch.dataFolder, 'api.sock', 'in-the-way'), { recursive: true });
 
   const hidden = spawnApp(scratch);
   expect(await hidden.ended).toBe(1);
-  expect(hidden.stderr()).toMatch(/Loop X could not start\. .*newer/);
+  expect(hidden.stderr()).toMatch(/Loop X could not start\. .*api\.sock/);
 
   const opened = spawnApp(scratch, { args: [], env: displayVariables(), probe: true });
   expect(await opened.ended).toBe(1);
-  expect(opened.stderr()).toMatch(/dialog: Loop X could not start\. .*newer/);
+  expect(opened.stderr()).toMatch(/dialog: Loop X could not start\. .*api\.sock/);
 });
 
 test('the installed command runs through the app, and starts it when needed', async ({ scratch }) => {
