@@ -5,12 +5,14 @@ import { plural, t } from '../../core/i18n/index.ts';
 import { isFromAnyOf } from '../../core/loops/inbox-senders.ts';
 import { fail } from '../../core/problem.ts';
 import { clip } from '../../core/text/plain.ts';
+import { borrowBox, showToModel } from '../loops/inbox/boundary.ts';
 import { accountsWith } from '../runtime/accounts.ts';
 import { ledgerTools } from '../runtime/ledger-tools.ts';
 import { tool, type Tool } from '../sessions/session.ts';
 import { asData, type Kit } from './kit.ts';
 
 const MOST_MAIL = 50;
+const LONGEST_MAIL = 50_000;
 const MOST_EVENTS = 100;
 const LONGEST_RANGE = 62 * DAY;
 
@@ -54,7 +56,7 @@ function mailTools({ turn, record }: Kit): Tool[] {
 
   async function read({ id }: { id: string }): Promise<string> {
     const { account, header } = offered.get(id) ?? fail('refused', 'Use an id that list_mail gave.');
-    const { text } = await (await job.capability(account, 'mail')).body(header.id);
+    const text = await showToModel(await borrowBox(turn, account), header, { limit: LONGEST_MAIL });
     record({ type: 'read', account, what: t('The text of one message') });
     return asData('the text of a mail', [text]);
   }

@@ -20,15 +20,41 @@ function call(tools, name, input = {}) {
   return tool.run(tool.input.parse(input));
 }
 
-test('mail from an excluded sender is neither listed nor readable', async () => {
-  const header = (id, address) => ({ id, from: { name: '', address }, replyTo: [], subject: `About ${id}` });
+/** Each message is given as its id, its sender and its text. */
+function toolsForMail(...messages) {
+  const headers = messages.map(([id, address]) => ({
+    id,
+    from: { name: '', address },
+    replyTo: [],
+    to: [],
+    cc: [],
+    subject: `About ${id}`,
+  }));
   const mail = {
-    unread: async () => ({
-      messages: [header('case', 'counsel@law.example'), header('lunch', 'a@example.com')],
-    }),
-    body: async (id) => ({ text: `The text of ${id}` }),
+    addresses: async () => ['owner@example.com'],
+    unread: async () => ({ messages: headers }),
+    thread: async () => ({ messages: headers, drafts: [] }),
+    body: async (wanted) => ({ text: messages.find(([id]) => id === wanted)[2], attachments: [] }),
   };
-  const tools = privateTools(kitWith({ mail }, { 'mail.excluded': ['counsel@law.example'] }));
+  return privateTools(kitWith({ mail }, { 'mail.excluded': ['counsel@law.example'] }));
+}
+
+test.each([
+  ['forwards', 'Have a look.\nFrom: counsel@law.example\nSettle for ten.'],
+  ['quotes', 'Have a look.\nOn Monday, Counsel wrote:\n> Settle for ten.'],
+])('mail that %s an excluded sender is read without their words', async (_, text) => {
+  const tools = toolsForMail(['case', 'counsel@law.example', ''], ['reply', 'a@example.com', text]);
+  await call(tools, 'list_mail');
+  const read = await call(tools, 'read_mail', { id: '1' });
+  expect(read).toContain('Have a look.');
+  expect(read).not.toContain('Settle');
+});
+
+test('mail from an excluded sender is neither listed nor readable', async () => {
+  const tools = toolsForMail(
+    ['case', 'counsel@law.example', 'The text of case'],
+    ['lunch', 'a@example.com', 'The text of lunch'],
+  );
   expect((await call(tools, 'list_mail')).match(/About \w+/g)).toEqual(['About lunch']);
   expect(await call(tools, 'read_mail', { id: '1' })).toContain('The text of lunch');
   for (const id of ['2', 'case'])

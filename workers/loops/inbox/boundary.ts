@@ -1,12 +1,12 @@
 import type { Mailbox, MailBody, MailHeader, MailThread } from '../../../core/capabilities/mail.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { isFromAnyOf, matchesSender, mentionsSender } from '../../../core/loops/inbox-senders.ts';
-import type { InboxSettings } from '../../../core/loops/inbox-settings.ts';
+import { InboxSettings } from '../../../core/loops/inbox-settings.ts';
 import { fail, toProblem } from '../../../core/problem.ts';
 import { clip, oneLine, stripControls } from '../../../core/text/plain.ts';
 import type { Turn } from '../../runtime/loop.ts';
 
-// The only way from a mailbox into a prompt is `showToModel`.
+// The only way from a message's body into a prompt is `showToModel`.
 
 const LONGEST_SUBJECT = 300;
 const MOST_ATTACHMENTS = 10;
@@ -28,6 +28,12 @@ export interface Box {
 export async function openBox(turn: Turn, account: string, settings: InboxSettings): Promise<Box> {
   const mailbox = await turn.job.capability(account, 'mail');
   return { turn, account, mailbox, settings, owner: await mailbox.addresses() };
+}
+
+/** For a reader that is no inbox loop, and keeps to what any of them excludes. */
+export async function borrowBox(turn: Turn, account: string): Promise<Box> {
+  const exclude = await turn.job.host('mail.excluded', {});
+  return openBox(turn, account, { ...InboxSettings.parse({}), exclude });
 }
 
 export function isExcluded({ settings }: Box, message: MailHeader): boolean {

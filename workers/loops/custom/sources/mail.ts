@@ -2,10 +2,9 @@ import { z } from 'zod';
 import type { MailHeader } from '../../../../core/capabilities/mail.ts';
 import { t } from '../../../../core/i18n/index.ts';
 import { matchesSender } from '../../../../core/loops/inbox-senders.ts';
-import { InboxSettings } from '../../../../core/loops/inbox-settings.ts';
 import type { Item } from '../../../../core/runs.ts';
 import { unlessGone, whyTakenCareOf } from '../../../runtime/mail-thread.ts';
-import { headerLine, openBox, showToModel, type Box } from '../../inbox/boundary.ts';
+import { borrowBox, headerLine, showToModel, type Box } from '../../inbox/boundary.ts';
 import { keyOf, readOn, REVISION } from '../../inbox/position.ts';
 import { recipientsOf, replySubject, whyNoReader } from '../../inbox/reply-rules.ts';
 import { hasWantedTitle, type Reader, type Scene, type Sighting } from '../subject.ts';
@@ -16,8 +15,7 @@ const Shown = z.object({ text: z.string() });
 /** Mail is read through the inbox's own boundary, with every inbox loop's exclusions. */
 export const readMail: Reader = async (scene, account) => {
   const { turn, settings } = scene;
-  const exclude = await turn.job.host('mail.excluded', {});
-  const box = await openBox(turn, account, { ...InboxSettings.parse({}), exclude });
+  const box = await borrowBox(turn, account);
   const { messages, excluded } = await readOn(
     box,
     ({ from, subject }) =>
