@@ -1,4 +1,4 @@
-import { parseJson } from './program.ts';
+import { parseJson } from '../../core/json-text.ts';
 
 /** Far beyond any answer. Only an event that echoes a huge file gets there, and it is dropped. */
 const LONGEST_LINE = 32_000_000;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../../core/json-text.ts';
+import { readConfigFile } from './config-file.ts';
 import { type Cli, type Driver, homeOf, type Login } from './driver.ts';
-import { readJson } from './program.ts';
 
 const Logins = z.record(z.string(), z.object({ type: z.string() })).catch({});
 const PiSettings = z.object({ defaultProvider: z.string().optional() }).catch({});
@@ -25,8 +26,8 @@ export function addressesOf({ ownerEnv }: Cli, isVersioned: boolean): [vendor: s
 }
 
 /** With no vendor named the CLI may pick any of its logins, so one stored key makes it `key`. */
-async function loginIn(file: string, vendor: string | undefined): Promise<Login> {
-  const logins = Object.entries(Logins.parse(await readJson(file))).filter(
+async function loginIn(cli: Cli, file: string, vendor: string | undefined): Promise<Login> {
+  const logins = Object.entries(Logins.parse(parseJson(await readConfigFile(cli, file)))).filter(
     ([name]) => !vendor || name === vendor,
   );
   if (logins.length === 0) return 'none';
@@ -55,8 +56,9 @@ export const pi: Driver = {
   env: { PI_OFFLINE: '1', PI_TELEMETRY: '0' },
   async login(cli) {
     const folder = cli.env.PI_CODING_AGENT_DIR ?? join(homeOf(cli), '.pi', 'agent');
-    const { defaultProvider } = PiSettings.parse(await readJson(join(folder, 'settings.json')));
-    return loginIn(join(folder, 'auth.json'), cli.model ? vendorOf(cli) : defaultProvider);
+    const settings = await readConfigFile(cli, join(folder, 'settings.json'));
+    const { defaultProvider } = PiSettings.parse(parseJson(settings));
+    return loginIn(cli, join(folder, 'auth.json'), cli.model ? vendorOf(cli) : defaultProvider);
   },
   selfCheck: selfCheck('PI_CODING_AGENT_DIR'),
 };
@@ -77,7 +79,7 @@ export const opencode: Driver = {
   env: Object.fromEntries(OPENCODE_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
   login(cli) {
     const data = cli.env.XDG_DATA_HOME ?? join(homeOf(cli), '.local', 'share');
-    return loginIn(join(data, 'opencode', 'auth.json'), vendorOf(cli));
+    return loginIn(cli, join(data, 'opencode', 'auth.json'), vendorOf(cli));
   },
   selfCheck: selfCheck('XDG_DATA_HOME'),
 };

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { DAY, type Environment, MINUTE } from '../../core/basics.ts';
 import type { ProcessContext } from '../process/context.ts';
@@ -60,19 +60,6 @@ async function removeAbandoned(parent: string): Promise<void> {
 /** A folder that will not go is no reason to lose an answer. */
 export async function remove(folder: string): Promise<void> {
   await rm(folder, { recursive: true, force: true }).catch(() => undefined);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Undefined for a file that is missing or is not JSON. */
-export async function readJson(path: string): Promise<unknown> {
-  return parseJson(await readFile(path, 'utf8').catch(() => ''));
 }
 
 /** Writes a file for the owner's eyes only, and returns its path. */

@@ -9,12 +9,13 @@ import type { AgentMode } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
 import { PROXY_VARIABLE } from '../../core/environment.ts';
 import { t } from '../../core/i18n/index.ts';
+import { parseJson } from '../../core/json-text.ts';
 import { strictSchema } from './answer.ts';
 import { callOnce } from './call.ts';
 import type { Cli, Driver, TaskDriver } from './driver.ts';
 import { listenOnLoopback } from './loopback.ts';
 import { agentError } from './problems.ts';
-import { parseJson, withPrivateFolder } from './program.ts';
+import { withPrivateFolder } from './program.ts';
 import { checkedFolder } from './version.ts';
 
 /** Raise it when the check or a driver's sealed flags change, so that earlier passes no longer count. */

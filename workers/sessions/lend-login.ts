@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lstat, mkdir, readFile, realpath, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { LARGEST_CONFIG_FILE } from '../agents/config-file.ts';
 import type { Start } from './protocol.ts';
 
 /**
@@ -16,6 +17,7 @@ export async function lendLogin(start: Pick<Start, 'defer'>, original: string, l
     // A confined agent could put a link to any of the owner's files here, or above.
     if ((await realpath(link)) !== link) return;
     const [lent, own] = await Promise.all([lstat(link), stat(original)]);
-    if (lent.isFile() && lent.mtimeMs > own.mtimeMs) await writeFile(original, await readFile(link));
+    if (!lent.isFile() || lent.size > LARGEST_CONFIG_FILE) return;
+    if (lent.mtimeMs > own.mtimeMs) await writeFile(original, await readFile(link));
   });
 }

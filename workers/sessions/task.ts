@@ -1,8 +1,9 @@
 import type { AgentStep } from '../../core/agents.ts';
+import { parseJson } from '../../core/json-text.ts';
 import { LONGEST_STEP, type Watch } from '../agents/call.ts';
 import type { Cli, Question } from '../agents/driver.ts';
 import { presentable } from '../agents/problems.ts';
-import { parseJson, withPrivateFolder } from '../agents/program.ts';
+import { withPrivateFolder } from '../agents/program.ts';
 import { proveSandbox } from '../workspace/sandbox/probe.ts';
 import { askOnce } from './ask-once.ts';
 import { borrowTools } from './borrowed-tools.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../../core/json-text.ts';
 import type { SuggestedCommands } from '../../core/project-settings.ts';
 import type { Repository } from './types.ts';
 
@@ -15,14 +16,6 @@ const PackageJson = z.object({
   scripts: z.record(z.string(), z.string()).catch({}),
   packageManager: z.string().catch(''),
 });
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\ufeff/, ''));
-  } catch {
-    return undefined;
-  }
-}
 
 const node: Suggester = async ({ has, read }) => {
   const manifest = PackageJson.safeParse(parseJson(await read('package.json'))).data;

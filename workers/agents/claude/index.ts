@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { parseJson } from '../../../core/json-text.ts';
 import type { TaskDriver } from '../driver.ts';
 import { agentError } from '../problems.ts';
-import { consult, parseJson } from '../program.ts';
+import { consult } from '../program.ts';
 import { reader } from './events.ts';
 import { ANSWER_TOOLS, prepare, SEARCH_TOOL } from './launch.ts';
 

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { t } from '../../../core/i18n/index.ts';
 import { fail } from '../../../core/problem.ts';
-import type { Cli } from '../driver.ts';
+import { readConfigFile } from '../config-file.ts';
+import { homeOf, type Cli } from '../driver.ts';
 
 export const KEY_VARIABLES = ['OPENAI_API_KEY', 'CODEX_API_KEY'];
 
@@ -28,8 +28,8 @@ export function featuresOff(...names: string[]): Config {
   return Object.fromEntries(names.map((name) => [`features.${name}`, false]));
 }
 
-export function codexHome({ env }: Cli): string {
-  return env.CODEX_HOME ?? join(env.HOME ?? '/', '.codex');
+export function codexHome(cli: Cli): string {
+  return cli.env.CODEX_HOME ?? join(homeOf(cli), '.codex');
 }
 
 /** How Codex reaches its model: the owner's key or address if they set one, and otherwise its own login. */
@@ -53,9 +53,9 @@ export async function accountConfig(cli: Cli): Promise<Config> {
 }
 
 /** The owner's config file is ignored, apart from the line that says where their login is kept. */
-export async function loginStore(cli: Cli): Promise<Config> {
-  const file = await readFile(join(codexHome(cli), 'config.toml'), 'utf8').catch(() => '');
-  const store = /^\s*cli_auth_credentials_store\s*=\s*["'](\w+)["']/m.exec(file)?.[1];
+async function loginStore(cli: Cli): Promise<Config> {
+  const file = await readConfigFile(cli, join(codexHome(cli), 'config.toml'));
+  const store = /^[^\S\r\n]*cli_auth_credentials_store\s*=\s*["'](\w+)["']/m.exec(file)?.[1];
   return store ? { cli_auth_credentials_store: store } : {};
 }
 

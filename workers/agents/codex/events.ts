@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { t } from '../../../core/i18n/index.ts';
+import { parseJson } from '../../../core/json-text.ts';
 import type { Cli, Listener, Question } from '../driver.ts';
-import { parseJson } from '../program.ts';
 import { failureOf } from './failure.ts';
 
 const Item = z.object({

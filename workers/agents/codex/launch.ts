@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../../../core/json-text.ts';
 import { type Cli, type Launch, type Question, workingFolder } from '../driver.ts';
 import { agentError } from '../problems.ts';
-import { consult, parseJson, type Save, saveIn } from '../program.ts';
+import { consult, type Save, saveIn } from '../program.ts';
 import type { AgentAccess } from '../task.ts';
 import { accountConfig, type Config, configArgs, featuresOff } from './config.ts';
 import { opensLoopback, provenSandbox } from './sandbox.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../../../core/json-text.ts';
 import { isTestFile } from './tests.ts';
 
 /** One commit's files. */
@@ -184,13 +185,8 @@ async function packageScripts(files: Files): Promise<Record<string, string>[]> {
   const manifests = files.paths.filter((path) => /(?:^|\/)(?:package|composer)\.json$/.test(path));
   const scripts: Record<string, string>[] = [];
   for (const path of manifests.slice(0, MOST_READ)) {
-    try {
-      scripts.push(
-        Manifest.parse(JSON.parse((await files.read(path))?.replace(/^\ufeff/, '') ?? '')).scripts,
-      );
-    } catch {
-      // One that has no scripts, or cannot be read, runs nothing.
-    }
+    const manifest = Manifest.safeParse(parseJson((await files.read(path)) ?? '')).data;
+    if (manifest) scripts.push(manifest.scripts);
   }
   return scripts;
 }

@@ -1,5 +1,6 @@
 import { basename, posix } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../../../core/json-text.ts';
 import type { ProjectSettings } from '../../../core/project-settings.ts';
 import { type FileChange, linesOnlyIn } from './file-change.ts';
 import { isTestFile } from './tests.ts';
@@ -37,12 +38,8 @@ const HOOKS_INTO_PYTEST =
   /\bpytest_(?:collection|ignore_collect|runtest|sessionfinish|pyfunc_call)|collect_ignore/;
 
 function manifestParts(text: string): string {
-  try {
-    const manifest = Manifest.parse(JSON.parse(text.replace(/^\ufeff/, '') || '{}'));
-    return JSON.stringify(MANIFEST_KEYS.map((key) => manifest[key]));
-  } catch {
-    return text;
-  }
+  const manifest = Manifest.safeParse(parseJson(text || '{}')).data;
+  return manifest ? JSON.stringify(MANIFEST_KEYS.map((key) => manifest[key])) : text;
 }
 
 function sections(text: string): string {

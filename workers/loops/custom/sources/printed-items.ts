@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { t } from '../../../../core/i18n/index.ts';
+import { parseJson } from '../../../../core/json-text.ts';
 import { fail } from '../../../../core/problem.ts';
 import { clip, oneLine, stripControls } from '../../../../core/text/plain.ts';
 
@@ -50,7 +51,7 @@ export function printedItems(output: string): PrintedItem[] {
 }
 
 function entriesIn(text: string): unknown[] {
-  const all = /^\s*[[{]/.test(text) ? jsonIn(text) : undefined;
+  const all = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
   if (all !== undefined) return [all].flat();
   const lines = text.split('\n').map((line) => line.trim());
   // Among JSON, a line of text is a warning or the rest of a broken entry, and no item.
@@ -59,7 +60,7 @@ function entriesIn(text: string): unknown[] {
     if (!line) return [];
     if (!isJson) return [line];
     return (
-      jsonIn(line) ??
+      parseJson(line) ??
       refuse(
         t('Line {{line}} of the command’s output is not whole JSON.', { line: index + 1 }),
         t('Print one object a line, as jq -c does, or one list, and nothing else.'),
@@ -87,14 +88,6 @@ function itemOf(entry: unknown, number: number): PrintedItem {
     url: Link.safeParse(fields.url).data,
     text: clip(typeof entry === 'string' ? id : JSON.stringify(entry), LONGEST_TEXT),
   };
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function refuse(message: string, fix: string): never {
