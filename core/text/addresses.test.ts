@@ -7,11 +7,12 @@ test.each([
   'made.example/login',
   'A.MADE.EXAMPLE/x?y=1',
   'mailto:a@made.example',
-])('%s is taken out', (address) => {
-  expect(withoutAddresses(`See ${address} 详见${address}。`)).toBe('See  详见。');
+  'https:/\u0000/made.example',
+])('%j is taken out', (address) => {
+  expect(withoutAddresses(`See ${address} 详见${address}。`, 100)).toBe('See 详见。');
 });
 
 test('names and figures with a dot and a slash stay', () => {
   const text = 'Node.js/Deno, ASP.NET/Blazor, TCP/IP and 1.2/1.3';
-  expect(withoutAddresses(text)).toBe(text);
+  expect(withoutAddresses(text, 100)).toBe(text);
 });

@@ -5,7 +5,6 @@ import { languageName, plural, sentences, t } from '../../../core/i18n/index.ts'
 import { Category, type Diagnosis } from '../../../core/loops/ci-doctor.ts';
 import type { Item, ItemReport } from '../../../core/runs.ts';
 import { withoutAddresses } from '../../../core/text/addresses.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
 import { jobPart, readFailedJobs, type FailedJob } from '../../runtime/ci-log/jobs.ts';
 import { normalise } from '../../runtime/ci-log/signature.ts';
 import { asJson } from '../../runtime/desk.ts';
@@ -18,6 +17,7 @@ import { findSuspects, suspectParts, type Suspects } from './suspects.ts';
 
 const MOST_QUOTES = 5;
 const MOST_KNOWN = 100;
+const LONGEST_PROSE = 1000;
 
 const Answer = z.object({
   category: Category,
@@ -125,8 +125,11 @@ async function ask(desk: Desk, jobs: readonly FailedJob[], suspects: Suspects): 
     answer: Answer,
     timeoutMs: 5 * MINUTE,
   });
-  const prose = (text: string): string => clip(oneLine(withoutAddresses(clip(text, 5000))), 1000);
-  return { ...answer, cause: prose(answer.cause), fix: prose(answer.fix) };
+  return {
+    ...answer,
+    cause: withoutAddresses(answer.cause, LONGEST_PROSE),
+    fix: withoutAddresses(answer.fix, LONGEST_PROSE),
+  };
 }
 
 /** A model could only guess, so none is asked. */

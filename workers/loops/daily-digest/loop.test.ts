@@ -71,3 +71,11 @@ test('urgent mail can be left out', async () => {
   const { items } = await rig(loop, { main, settings: { urgentMail: false } }).run();
   expect(items[0].briefing.sections).toEqual([]);
 });
+
+test('a run on one address is refused, and sends no brief', async () => {
+  const desk = rig(loop, { main: { recap: () => NOTHING } });
+  expect(await desk.run({ only: entry('a#1').url })).toMatchObject({
+    items: [],
+    problem: { kind: 'invalid' },
+  });
+});

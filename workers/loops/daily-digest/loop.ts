@@ -8,6 +8,7 @@ import { Outcome } from '../../../core/runs.ts';
 import { discoveryOf, lineFor, section } from '../../runtime/brief.ts';
 import type { Loop, Turn } from '../../runtime/loop.ts';
 import { assignedIssues, gather, reviewsDue, type Gathered } from '../../runtime/queue.ts';
+import { requireWholeRun } from '../../runtime/whole-runs.ts';
 import { DailyDigestSettings } from './manifest.ts';
 import { todaysMeetings } from './meetings.ts';
 
@@ -23,6 +24,7 @@ const REASONS: Readonly<Record<Todo['reason'], string | undefined>> = {
 
 export const loop: Loop = {
   async discover(turn) {
+    requireWholeRun(turn);
     const now = Date.now();
     const settings = DailyDigestSettings.parse(turn.loop.settings);
     const since = (await turn.recall(LAST_BRIEF, Instant)) ?? instant(now - DAY);

@@ -1,9 +1,10 @@
 import type { MailHeader } from '../../../core/capabilities/mail.ts';
 import { plural, t } from '../../../core/i18n/index.ts';
 import { InboxSettings } from '../../../core/loops/inbox-settings.ts';
-import { fail, toProblem, type Problem } from '../../../core/problem.ts';
+import { toProblem, type Problem } from '../../../core/problem.ts';
 import type { Item } from '../../../core/runs.ts';
 import type { Lead, Loop } from '../../runtime/loop.ts';
+import { requireWholeRun } from '../../runtime/whole-runs.ts';
 import { headerLine, openBox, type Box } from './boundary.ts';
 import { dailyDigest } from './digest.ts';
 import { clearFinishedDrafts } from './drafts.ts';
@@ -14,9 +15,7 @@ import { noticeLeads } from './vip-notices.ts';
 
 export const loop: Loop = {
   async discover(turn) {
-    if (turn.only) {
-      fail('invalid', t('This loop cannot be run on one address.'), { fix: t('Run it without one.') });
-    }
+    requireWholeRun(turn);
     const settings = InboxSettings.parse(turn.loop.settings);
     const leads: Lead[] = [];
     const troubles = new Map<string, Problem>();

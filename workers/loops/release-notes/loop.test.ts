@@ -71,6 +71,13 @@ test('links are put in by code, an invented entry is dropped, and no merge reque
   expect(app.asked[0].access).toEqual({ mode: 'sealed' });
 });
 
+test('an address that a hidden character splits does not come together in the notes', async () => {
+  const summary = 'See https:/\u0000/evil.example\u0000/x now.';
+  const app = project(['v1.0'], { answer: () => ({ ...NOTES, summary }) });
+  const [item] = await app.release('v1.1');
+  expect(item.briefing.summary).toBe('See now.');
+});
+
 test('a first version is told from the whole history, and a new way of naming from the highest version', async () => {
   const app = project([]);
   await app.release('v1.0');

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { MINUTE } from '../../../core/basics.ts';
 import type { CommitRange } from '../../../core/capabilities/tags.ts';
 import type { Digest, DigestLine } from '../../../core/digest.ts';
-import { currentLanguage, phrase, sentences, t } from '../../../core/i18n/index.ts';
+import { languageName, phrase, sentences, t } from '../../../core/i18n/index.ts';
 import { withoutAddresses } from '../../../core/text/addresses.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clip } from '../../../core/text/plain.ts';
 import { section } from '../../runtime/brief.ts';
 import type { Desk } from '../../runtime/loop.ts';
 import { jsonLines } from '../../runtime/prompt.ts';
@@ -13,6 +13,7 @@ import instructions from './instructions.md?raw';
 const MOST_CHANGES = 150;
 const MOST_COMMITS = 300;
 const MOST_LINES = 40;
+const LONGEST_LINE = 300;
 
 const Section = z.enum(['breaking', 'security', 'added', 'changed', 'fixed']);
 const Answer = z.object({
@@ -41,7 +42,10 @@ export async function writeNotes(desk: Desk, title: string, range: CommitRange):
     id: `m${index + 1}`,
     reference: change.reference,
     url: change.url,
-    shown: { title: plain(change.title), description: clip(change.description, 1000) },
+    shown: {
+      title: withoutAddresses(change.title, LONGEST_LINE),
+      description: clip(change.description, 1000),
+    },
   }));
   const commits = range.commits.slice(-MOST_COMMITS).map(({ id, url, message }, index) => ({
     id: `c${index + 1}`,
@@ -52,7 +56,7 @@ export async function writeNotes(desk: Desk, title: string, range: CommitRange):
   const answer = await desk.ask({
     purpose: t('Write the release notes'),
     access: { mode: 'sealed' },
-    instructions: `${instructions}\nWrite in the language "${currentLanguage()}".`,
+    instructions: `${instructions}\nWrite in ${languageName()}.`,
     parts: [
       { what: phrase('merge requests'), text: forModel(changes) },
       { what: phrase('commits'), text: forModel(commits) },
@@ -63,7 +67,8 @@ export async function writeNotes(desk: Desk, title: string, range: CommitRange):
 
   const offered: Source[] = [...changes, ...commits];
   const entries = answer.entries.flatMap((entry) => {
-    const [text, sources] = [plain(entry.text), offered.filter(({ id }) => entry.sources.includes(id))];
+    const text = withoutAddresses(entry.text, LONGEST_LINE);
+    const sources = offered.filter(({ id }) => entry.sources.includes(id));
     if (text && sources.length > 0) return { ...entry, text, sources };
     desk.record({
       type: 'withheld',
@@ -86,7 +91,7 @@ export async function writeNotes(desk: Desk, title: string, range: CommitRange):
   return {
     title,
     summary: sentences(
-      plain(answer.summary, 600),
+      withoutAddresses(answer.summary, 600),
       isCut && t('The release is too large to read whole, so these notes cover a part of it.'),
     ),
     sections: sections.flatMap(({ heading, lines }) =>
@@ -103,8 +108,4 @@ function lineOf(text: string, sources: readonly Source[]): DigestLine {
 
 function forModel(sources: readonly Source[]): string {
   return jsonLines(sources.map(({ id, shown }) => ({ id, ...shown })));
-}
-
-function plain(text: string, limit = 300): string {
-  return clip(oneLine(withoutAddresses(text.slice(0, 4 * limit))), limit);
 }

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { fail } from '../../../core/problem.ts';
 import { scoring } from '../../../e2e/feeds/script.ts';
 import { postsOf } from '../../../e2e/stand-ins/feeds.ts';
+import { rig } from '../../runtime/testing/rig.ts';
+import { loop } from './loop.ts';
 import { openNewsroom } from './testing/newsroom.ts';
 
 const byNumber = scoring(({ title }) => ({ score: Number(title.split(' ')[1]) }));
@@ -134,4 +136,19 @@ test('thumbs reach the model and tip a tie, and can be taken back', async () => 
   for (const name of ['a', 'b']) room.publish(name, postsOf(name, 2));
   expect((await room.run()).titles).toEqual(['b 2', 'a 2']);
   expect(room.shown('thumbs')).toEqual([{ thumb: 'down', feed: 'a', title: 'a 1' }]);
+});
+
+test('the model is told the day in the loop’s own zone', async () => {
+  const entries = [{ id: '1', title: 'News', summary: '' }];
+  const read = async () => [
+    { feed: 'https://a.example/feed', title: 'a', entries, validators: {}, omitted: 0 },
+  ];
+  const desk = rig(loop, {
+    accounts: { feeds: { type: 'rss', feeds: { addresses: [], read } } },
+    main: { 'account.health': () => undefined },
+    answer: () => ({ entries: [{ id: 'e1', score: 50, reason: '', sameAs: '' }] }),
+    timeZone: 'Pacific/Honolulu',
+  });
+  await desk.run();
+  expect(desk.asked[0].instructions).toContain('Today is 2027-02-28.');
 });

@@ -1,9 +1,11 @@
 import { instant } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
-import { fail, isTransient, ProblemError } from '../../../core/problem.ts';
+import { isTransient, ProblemError } from '../../../core/problem.ts';
 import type { Item, ItemReport } from '../../../core/runs.ts';
+import { dayOf } from '../../../core/schedule.ts';
 import { asJson } from '../../runtime/desk.ts';
 import type { Desk, Loop } from '../../runtime/loop.ts';
+import { requireWholeRun } from '../../runtime/whole-runs.ts';
 import { briefingOf, detailOf, summaryOf } from './digest.ts';
 import { gather, type FeedNews } from './gather.ts';
 import { rss, RssLoopSettings } from './manifest.ts';
@@ -16,8 +18,7 @@ const TOLD = 'told';
 /** A run has one item, its digest. A failing feed is a line in it, so that it makes nothing else wait. */
 export const loop: Loop = {
   async discover(turn) {
-    if (turn.only)
-      fail('invalid', t('This loop cannot be run on one address.'), { fix: t('Run it without one.') });
+    requireWholeRun(turn);
     const nothing = { leads: [], problems: [], sources: 1, limit: 1 };
     // A run that resumes after its digest was committed has no more to do.
     if (turn.finished) return nothing;
@@ -44,7 +45,8 @@ export const loop: Loop = {
     };
 
     async function work(desk: Desk): Promise<ItemReport> {
-      const scored = await scoreStories(desk, stories, { interests, taste: await recallTaste(turn) });
+      const reader = { interests, taste: await recallTaste(turn), today: dayOf(now, turn.timeZone) };
+      const scored = await scoreStories(desk, stories, reader);
       const best = bestOf(scored, picks);
       const findings = {
         feeds,

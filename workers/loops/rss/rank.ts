@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { MINUTE } from '../../../core/basics.ts';
-import { currentLanguage, phrase, t } from '../../../core/i18n/index.ts';
+import { languageName, phrase, t } from '../../../core/i18n/index.ts';
 import { fail } from '../../../core/problem.ts';
 import { withoutAddresses } from '../../../core/text/addresses.ts';
-import { clip, stripControls } from '../../../core/text/plain.ts';
 import type { Desk } from '../../runtime/loop.ts';
 import { jsonLines } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
@@ -29,6 +28,8 @@ export interface Scored extends Story {
 interface Reader {
   readonly interests: string;
   readonly taste: Taste;
+  /** As YYYY-MM-DD, in the loop's zone. */
+  readonly today: string;
 }
 
 /** The stories that the model scored, best first. Equal scores keep their fair order. */
@@ -59,7 +60,7 @@ export function bestOf(scored: readonly Scored[], count: number): Scored[] {
 async function scoreBatch(
   desk: Desk,
   stories: readonly Story[],
-  { interests, taste }: Reader,
+  { interests, taste, today }: Reader,
 ): Promise<Scored[]> {
   const byId = new Map(stories.map((story, index) => [`e${index + 1}`, story]));
   // The model sees no link, so it has none to change.
@@ -76,7 +77,7 @@ async function scoreBatch(
     access: { mode: 'sealed' },
     instructions: [
       instructions,
-      `Write each reason in the language "${currentLanguage()}". Today is ${new Date().toDateString()}.`,
+      `Write each reason in ${languageName()}. Today is ${today}.`,
       '## The owner’s interests',
       interests || 'They have named none. Prefer what is new, substantial and of lasting use.',
     ].join('\n\n'),
@@ -97,7 +98,7 @@ async function scoreBatch(
       {
         ...story,
         score,
-        reason: plainReason(verdict.reason),
+        reason: withoutAddresses(verdict.reason, LONGEST_REASON),
         twin: twin?.feed === story.feed ? undefined : twin,
       },
     ];
@@ -105,9 +106,4 @@ async function scoreBatch(
   return scored.length > 0
     ? scored
     : fail('bad-answer', t('The model scored none of the entries that it was given.'));
-}
-
-function plainReason(text: string): string {
-  const words = withoutAddresses(stripControls(text.slice(0, 1000)));
-  return clip(words.replace(/\s+/g, ' ').trim(), LONGEST_REASON);
 }

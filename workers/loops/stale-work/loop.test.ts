@@ -55,3 +55,11 @@ test('when no account answers there is no brief, and the run waits', async () =>
   const result = await rig(loop, { accounts: { work: brokenCodeHost('unreachable') } }).run();
   expect(result).toMatchObject({ items: [], problem: { kind: 'unreachable' } });
 });
+
+test('a run on one address is refused, and sends no brief', async () => {
+  const desk = rig(loop, { accounts: { code: codeHostWith({ issues: [entry('a#1', 90)] }) } });
+  expect(await desk.run({ only: entry('a#1').url })).toMatchObject({
+    items: [],
+    problem: { kind: 'invalid' },
+  });
+});

@@ -6,6 +6,7 @@ import { fold } from '../../../core/text/plain.ts';
 import { discoveryOf, lineFor, section } from '../../runtime/brief.ts';
 import type { Loop } from '../../runtime/loop.ts';
 import { assignedIssues, ownChanges, reviewsDue } from '../../runtime/queue.ts';
+import { requireWholeRun } from '../../runtime/whole-runs.ts';
 import { StaleWorkSettings } from './manifest.ts';
 
 const MOST_LINES = 25;
@@ -16,6 +17,7 @@ interface Touched {
 
 export const loop: Loop = {
   async discover(turn) {
+    requireWholeRun(turn);
     const settings = StaleWorkSettings.parse(turn.loop.settings);
     const sources = await Promise.all([assignedIssues(turn), ownChanges(turn), reviewsDue(turn)]);
     const gaps = sources.flatMap((source) => source.gaps);

@@ -3,6 +3,7 @@ import { t } from '../../../core/i18n/index.ts';
 import type { Research } from '../../../core/loops/topics.ts';
 import { fail } from '../../../core/problem.ts';
 import type { ItemReport } from '../../../core/runs.ts';
+import { dayOf } from '../../../core/schedule.ts';
 import { fold } from '../../../core/text/plain.ts';
 import { asJson } from '../../runtime/desk.ts';
 import type { Desk, Lead, Loop, Turn } from '../../runtime/loop.ts';
@@ -86,5 +87,5 @@ async function research(
 }
 
 function today({ timeZone }: Turn): string {
-  return new Date().toLocaleDateString('sv', { timeZone });
+  return dayOf(Date.now(), timeZone);
 }

@@ -1,13 +1,12 @@
 import { withoutAddresses } from '../../../core/text/addresses.ts';
-import { clip, fold, stripControls } from '../../../core/text/plain.ts';
+import { clip, fold, oneLine, stripControls } from '../../../core/text/plain.ts';
 
 const LONGEST_QUERY = 300;
 const MARKDOWN_LINK = /\[([^[\]]*)\]\([^()\s]*\)/g;
 
-/** A model's words on one line. An address in them has passed no check, so it is taken out. */
+/** A model's words on one line. Of a Markdown link only the label stays. */
 export function prose(text: string, limit: number): string {
-  const words = withoutAddresses(stripControls(clip(text, 10 * limit)).replace(MARKDOWN_LINK, '$1'));
-  return clip(words.replace(/\s+/g, ' ').trim(), limit);
+  return withoutAddresses(stripControls(clip(text, 10 * limit)).replace(MARKDOWN_LINK, '$1'), limit);
 }
 
 /** Those not yet made. The same words in another order, case or punctuation are the same query. */
@@ -15,7 +14,7 @@ export function newQueries(wanted: readonly string[], made: readonly string[]): 
   const seen = new Set(['', ...made.map(gist)]);
   const fresh: string[] = [];
   for (const text of wanted) {
-    const query = clip(stripControls(text).replace(/\s+/g, ' ').trim(), LONGEST_QUERY);
+    const query = clip(oneLine(text), LONGEST_QUERY);
     if (!seen.has(gist(query))) fresh.push(query);
     seen.add(gist(query));
   }
