@@ -1,16 +1,12 @@
+import { awakeTimer } from '../core/awake-time.ts';
 import { SECOND } from '../core/basics.ts';
 import type { Clock } from './platform.ts';
 
 const SLICE = 5 * SECOND;
 
-/** Like `clock.after`, in slices. A slice counts the same however late it ends, so sleep costs one. */
+/** Like `clock.after`, but sleep does not count. */
 export function afterAwake(clock: Clock, milliseconds: number, action: () => void): () => void {
-  let cancel: () => void;
-  const wait = (left: number): void => {
-    cancel = clock.after(Math.min(left, SLICE), () => (left > SLICE ? wait(left - SLICE) : action()));
-  };
-  wait(milliseconds);
-  return () => cancel();
+  return awakeTimer((wait, next) => clock.after(wait, next), SLICE)(milliseconds, action);
 }
 
 /** The work's result, or undefined once the time is up. The work itself goes on. */
