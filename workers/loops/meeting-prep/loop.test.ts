@@ -2,7 +2,8 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { DAY, HOUR, instant, MINUTE } from '../../../core/basics.ts';
 import { fail } from '../../../core/problem.ts';
 import * as agents from '../../agents/index.ts';
-import { calendarWith, meeting, NOW, openOffice, person, section } from './testing/office.ts';
+import { linesUnder, NOW } from '../../runtime/testing/rig.ts';
+import { calendarWith, meeting, openOffice, person } from './testing/office.ts';
 
 // The real CLIs play their part in e2e/meetings.
 const agent = vi.spyOn(agents, 'askAgent');
@@ -11,7 +12,7 @@ const lastPrompt = () => agent.mock.lastCall[2].prompt;
 beforeEach(() => void agent.mockReset().mockResolvedValue(advice()));
 
 const unreachable = async () => fail('unreachable', 'The host cannot be reached.');
-const texts = (item, heading) => section(item, heading).map(({ text }) => text);
+const texts = (item, heading) => linesUnder(item, heading).map(({ text }) => text);
 
 function mailbox(headers = [], addresses = ['owner@example.com']) {
   return { type: 'imap', mail: { addresses: async () => addresses, withPeople: vi.fn(async () => headers) } };
@@ -30,7 +31,7 @@ describe('which meetings, and when', () => {
     expect(agent).not.toHaveBeenCalled();
     expect(mail.mail.addresses).not.toHaveBeenCalled();
 
-    expect((await office.run(Date.parse(briefAt))).items).toMatchObject([
+    expect((await office.run({ at: Date.parse(briefAt) })).items).toMatchObject([
       { briefing: { urgency: 'urgent' } },
     ]);
     expect(await office.run()).toEqual({ items: [] });
@@ -63,7 +64,7 @@ describe('which meetings, and when', () => {
     const events = [meeting({ at: NOW + 2 * HOUR }), meeting({ at: NOW + 3 * DAY, title: 'Under way' })];
     const office = openOffice({ work: calendarWith(events) });
     await office.run();
-    const { items } = await office.run(NOW + 3 * DAY + MINUTE);
+    const { items } = await office.run({ at: NOW + 3 * DAY + MINUTE });
     expect(items.map(({ title, outcome, briefing }) => [title, outcome, Boolean(briefing)])).toEqual([
       ['Under way', 'briefed', true],
       ['Planning', 'skipped', false],
@@ -95,9 +96,9 @@ describe('which meetings, and when', () => {
   test('a meeting that is asked for by its call’s address is briefed at once', async () => {
     const joinUrl = 'https://meet.example/abc';
     const office = openOffice({ work: calendarWith([meeting({ at: NOW + DAY, joinUrl })]) });
-    expect((await office.run(NOW, joinUrl)).items).toHaveLength(1);
-    expect((await office.run(NOW, 'https://meet.example/other')).problem.kind).toBe('invalid');
-    expect((await office.run(NOW + DAY - 45 * MINUTE)).items).toHaveLength(1);
+    expect((await office.run({ only: joinUrl })).items).toHaveLength(1);
+    expect((await office.run({ only: 'https://meet.example/other' })).problem.kind).toBe('invalid');
+    expect((await office.run({ at: NOW + DAY - 45 * MINUTE })).items).toHaveLength(1);
   });
 });
 
@@ -121,7 +122,7 @@ describe('what a brief holds', () => {
     expect(work.mail.withPeople.mock.calls).toEqual([
       [['teammate@example.com', 'guest@example.com'], { since: instant(NOW - 14 * DAY), limit: 8 }],
     ]);
-    expect(section(item, 'Recent mail')).toEqual([
+    expect(linesUnder(item, 'Recent mail')).toEqual([
       { text: 'Budget', detail: 'Teammate (teammate@example.com) · Mon, Mar 1' },
     ]);
     expect(lastPrompt()).not.toContain('bystander');
@@ -136,7 +137,7 @@ describe('what a brief holds', () => {
       code: { type: 'gitlab', issues: { locate: unreachable } },
     }).run();
     expect(problem).toBeUndefined();
-    expect(section(items[0], 'Agenda')).toEqual([
+    expect(linesUnder(items[0], 'Agenda')).toEqual([
       { text: 'Budget', url: 'https://code.example/a/b/-/issues/1' },
     ]);
     expect(texts(items[0], 'Not available for this brief')).toEqual(['mail', 'code', 'Claude Code']);
@@ -147,7 +148,7 @@ describe('what a brief holds', () => {
     const office = openOffice({ work });
     await office.run();
     work.calendar.events = unreachable;
-    const { items, problem, wakeAt } = await office.run(NOW + 15 * MINUTE);
+    const { items, problem, wakeAt } = await office.run({ at: NOW + 15 * MINUTE });
     expect(texts(items[0], 'Not available for this brief')).toEqual(['work']);
     expect([problem.kind, wakeAt]).toEqual(['unreachable', instant(NOW + DAY - 45 * MINUTE)]);
   });
@@ -165,7 +166,7 @@ describe('what a brief holds', () => {
     const [item] = (await openOffice({ work: calendarWith([meeting({ description: `(${url})` })]) }).run())
       .items;
     expect(item.summary).toBe(`See ${url}. Or (link removed).`);
-    expect(section(item, 'Worth raising')[0]).toEqual({ text: 'Read it', url });
+    expect(linesUnder(item, 'Worth raising')[0]).toEqual({ text: 'Read it', url });
     expect(JSON.stringify(item)).not.toContain('bank.example');
   });
 });
@@ -188,7 +189,7 @@ describe('a series', () => {
     await act('followUp.tick', { series, id: figures.id, done: true });
     await act('followUp.remove', { series, id: room.id });
 
-    const [item] = (await run(NOW + 7 * DAY)).items;
+    const [item] = (await run({ at: NOW + 7 * DAY })).items;
     expect(texts(item, 'Last time')).toEqual(['Week one.']);
     expect(texts(item, 'Open follow-ups')).toEqual(['Ask legal']);
     expect(texts(item, 'Your notes')).toEqual(['We chose plan B.']);
@@ -202,7 +203,7 @@ describe('a series', () => {
       await act('followUp.add', { series, text: 'Added meanwhile' });
       return advice();
     });
-    await run(NOW + 7 * DAY);
+    await run({ at: NOW + 7 * DAY });
     const { notes, followUps } = await act('notebook', { series });
     expect([notes, followUps.at(-1).text]).toEqual(['Typed meanwhile.', 'Added meanwhile']);
   });
@@ -229,6 +230,6 @@ test('a linked page informs the brief, and one that cannot be read is named in i
   });
   const [item] = (await office.run()).items;
   expect(lastPrompt()).toContain('Ship in May.');
-  expect(section(item, 'Linked pages')).toEqual([{ text: 'The plan', url: plan }]);
+  expect(linesUnder(item, 'Linked pages')).toEqual([{ text: 'The plan', url: plan }]);
   expect(texts(item, 'Not available for this brief')).toEqual([hidden]);
 });

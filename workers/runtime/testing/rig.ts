@@ -9,7 +9,8 @@ export const NOW = Date.parse('2027-03-01T08:30:00Z');
 
 /**
  * The real runtime around a loop, with accounts that are open already (`{ type, ...capabilities }`), a
- * stand-in for main, a model that is the function `answer`, and a clock that the test sets.
+ * stand-in for main, a model that is the function `answer`, and a clock that the test sets. Without
+ * `answer`, a question goes on to `askAgent`.
  */
 export function rig(loop, { accounts = {}, settings = {}, main: more = {}, answer, timeZone = 'UTC' }) {
   vi.useFakeTimers({ now: NOW, toFake: ['Date'] });
@@ -18,11 +19,14 @@ export function rig(loop, { accounts = {}, settings = {}, main: more = {}, answe
   const handled = new Set();
   const [events, asked] = [[], []];
   let finished = [];
+  let wakeAt;
   const main = {
     event: ({ event }) => void events.push(event),
     'memory.get': ({ name }) => memory.get(name),
     'memory.set': ({ name, value }) => memory.set(name, value),
-    'wake.set': () => undefined,
+    'wake.set': ({ at }) => void (wakeAt = at),
+    'agent.setup': () => ({}),
+    mask: ({ text }) => text,
     'items.pending': (items) =>
       items.filter(({ key, revision }) => !handled.has(`${key} ${revision}`)).map(({ key }) => key),
     'item.history': () => [],
@@ -68,9 +72,9 @@ export function rig(loop, { accounts = {}, settings = {}, main: more = {}, answe
     async run({ at = Date.now(), only } = {}) {
       vi.setSystemTime(at);
       finished = [];
-      const ended = takeTurn({ ...turn, only }, { discover });
+      const ended = takeTurn({ ...turn, only }, answer ? { discover } : loop);
       const problem = await ended.then(({ problems }) => problems[0], toProblem);
-      return { items: finished, problem };
+      return { items: finished, wakeAt, problem };
     },
   };
 }
