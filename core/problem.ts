@@ -97,3 +97,11 @@ const PASSES_BY_ITSELF: ReadonlySet<ProblemKind> = new Set([
 export function isTransient(problem: Problem): boolean {
   return PASSES_BY_ITSELF.has(problem.kind);
 }
+
+/** People move and delete things at any moment, so for this reading one that has gone is no error. */
+export function unlessGone<Value>(reading: Promise<Value>): Promise<Value | undefined> {
+  return reading.catch((error: unknown) => {
+    if (toProblem(error).kind === 'not-found') return undefined;
+    throw error;
+  });
+}

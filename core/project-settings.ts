@@ -27,6 +27,14 @@ const McpServers = z
   )
   .check(mostEntries(100));
 
+/** Which of a loop's accounts holds a project. */
+export const ProjectAccount = field(ShortText.default(''), {
+  kind: 'text',
+  label: phrase('Account'),
+  help: phrase('Needed only when the loop uses several accounts.'),
+  advanced: true,
+});
+
 /** How Loop X works in one repository. All of it is the owner's word; no agent can change it. */
 export const ProjectSettings = z.strictObject({
   project: field(ShortText.default(''), {
@@ -44,12 +52,7 @@ export const ProjectSettings = z.strictObject({
     help: phrase('Where the code is, when that is not where the issues are.'),
     example: 'group/app',
   }),
-  account: field(ShortText.default(''), {
-    kind: 'text',
-    label: phrase('Account'),
-    help: phrase('Needed only when the loop uses several accounts.'),
-    advanced: true,
-  }),
+  account: ProjectAccount,
   repositoryAccount: field(ShortText.default(''), {
     kind: 'text',
     label: phrase('The repository’s account'),

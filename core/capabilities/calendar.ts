@@ -31,3 +31,7 @@ export interface Calendar {
   /** All that overlap the range, by start, without the cancelled ones. */
   events(range: { from: string; to: string }): Promise<CalendarEvent[]>;
 }
+
+export function isDeclined({ attendees }: CalendarEvent): boolean {
+  return attendees.some(({ isOwner, response }) => isOwner && response === 'declined');
+}

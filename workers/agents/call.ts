@@ -11,7 +11,7 @@ import {
   workingFolder,
 } from './driver.ts';
 import { jsonLines } from './json-lines.ts';
-import { agentError, presentable, type Trouble } from './problems.ts';
+import { agentError, presentable, troubleOfExit, type Trouble } from './problems.ts';
 import { withPrivateFolder } from './program.ts';
 import type { AgentTask } from './task.ts';
 
@@ -83,9 +83,7 @@ export function callOnce(cli: Cli<TaskDriver>, question: Question, watch: Watch)
       let trouble: Trouble;
       if (ending) trouble = ending.failure;
       else if (timedOut || watch.deadline.aborted) trouble = { kind: 'timeout' };
-      // A CLI that refuses a flag or a setting says why and leaves before its first event.
-      else if (!started && exitCode < 128 && stderr.trim()) trouble = { kind: 'unsupported', why: stderr };
-      else trouble = { kind: 'crashed', exitCode };
+      else trouble = troubleOfExit(exitCode, stderr, started);
       if (trouble.kind === 'crashed') listener.step('output', stderr);
       throw agentError(cli, trouble, slept);
     } finally {

@@ -17,6 +17,12 @@ export function presentable({ ownerEnv }: Pick<Cli, 'ownerEnv'>, text: string, l
   return clip(redact(stripControls(text), Object.values(ownerEnv)).trim(), limit);
 }
 
+/** A CLI that refuses a flag or a setting says why and leaves before its first event. */
+export function troubleOfExit(exitCode: number, stderr: string, hasSpoken: boolean): Trouble {
+  const isRefusal = !hasSpoken && exitCode < 128 && stderr.trim() !== '';
+  return isRefusal ? { kind: 'unsupported', why: stderr } : { kind: 'crashed', exitCode };
+}
+
 /** Failures that a sleep explains. A usage limit or a refused flag is as true after one as before. */
 const CAUSED_BY_SLEEP: readonly Trouble['kind'][] = ['unreachable', 'unavailable', 'timeout', 'crashed'];
 

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -10,6 +10,7 @@ import { MINUTE } from '../../core/basics.ts';
 import { PROXY_VARIABLE } from '../../core/environment.ts';
 import { t } from '../../core/i18n/index.ts';
 import { parseJson } from '../../core/json-text.ts';
+import { shortHash } from '../short-hash.ts';
 import { strictSchema } from './answer.ts';
 import { callOnce } from './call.ts';
 import type { Cli, Driver, TaskDriver } from './driver.ts';
@@ -60,7 +61,7 @@ export async function ensureSelfChecked(cli: Cli, check: Check): Promise<void> {
     redirection.model ?? cli.model,
     check.mode,
   ]);
-  const name = `${cli.driver.name}-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
+  const name = `${cli.driver.name}-${shortHash(identity)}`;
   const pass = join(checkedFolder(cli), name);
   if (existsSync(pass)) return;
 

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AGENTS, notInstalled } from '../../core/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { ProblemError } from '../../core/problem.ts';
+import { shortHash } from '../short-hash.ts';
 import { optional } from '../workspace/folders.ts';
 import type { Cli } from './driver.ts';
 import { presentable } from './problems.ts';
@@ -51,6 +51,6 @@ async function noteName({ path, driver }: Program): Promise<string | undefined> 
   const real = (await optional(realpath(path))) ?? '';
   const file = IN_A_PACKAGE.test(real) ? await optional(stat(real, { bigint: true })) : undefined;
   if (!file) return undefined;
-  const identity = createHash('sha256').update(`${real} ${file.ino} ${file.ctimeNs}`).digest('hex');
-  return `${driver.name}-version-${identity.slice(0, 16)}`;
+  const identity = `${real} ${file.ino} ${file.ctimeNs}`;
+  return `${driver.name}-version-${shortHash(identity)}`;
 }

@@ -60,17 +60,17 @@ async function stayConnected(job: Job, bot: string, chat: Chat): Promise<void> {
 
 /** A channel's history may not lead to a thread that began long ago, so the bot's own are asked for by name. */
 async function missedIn(chat: Chat, { channel, after, threads }: Gap): Promise<ChatMessage[]> {
-  const missed: ChatMessage[] = await chat.since(channel, after).catch(unlessGone);
+  const missed: ChatMessage[] = await chat.since(channel, after).catch(unlessShutOut);
   for (const thread of threads) {
     if (missed.some((message) => message.thread === thread)) continue;
-    const messages = await chat.thread({ channel, thread }).catch(unlessGone);
+    const messages = await chat.thread({ channel, thread }).catch(unlessShutOut);
     missed.push(...messages.filter(({ at }) => at > after));
   }
   return missed;
 }
 
 /** A channel that the bot has been taken out of must not keep it from catching up on the rest. */
-function unlessGone(error: unknown): [] {
+function unlessShutOut(error: unknown): [] {
   if (['not-found', 'forbidden'].includes(toProblem(error).kind)) return [];
   throw error;
 }

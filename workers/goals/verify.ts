@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { hasPassed, type CheckResult, type Evidence } from '../../core/evidence.ts';
 import { OBJECTIVE, type HandIn } from '../../core/goals/goal.ts';
 import { screen } from '../../core/goals/judge.ts';
 import { reviewerOf, workplaceOf } from '../../core/goals/settings.ts';
 import type { Findings, Terms } from '../../core/goals/steps.ts';
 import { t } from '../../core/i18n/index.ts';
+import { shortHash } from '../short-hash.ts';
 import { describeCandidate } from '../workspace/candidate.ts';
 import { keepCommit } from '../workspace/git/commit.ts';
 import { mergedTree } from '../workspace/git/merge.ts';
@@ -79,8 +79,5 @@ async function runChecks(bench: Bench, commit: string, { checks, reach }: Terms)
 /** The same files under the same checks fail the same way, whoever wrote them and in whatever words. */
 async function fingerprintOf({ site }: Bench, commit: string, { checks, reach }: Terms): Promise<string> {
   const tree = await site.clone.run(['rev-parse', `${commit}^{tree}`]);
-  return createHash('sha256')
-    .update(JSON.stringify([tree, checks, reach.paths]))
-    .digest('hex')
-    .slice(0, 20);
+  return shortHash(JSON.stringify([tree, checks, reach.paths]), 20);
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { EffectOf, EffectResult, Precondition } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
-import { fail, toProblem } from '../../core/problem.ts';
+import { fail, toProblem, unlessGone } from '../../core/problem.ts';
 import type { WorkerCalls } from '../../core/protocol/worker.ts';
 import { changeLink, changesForIssue } from '../runtime/issue-changes.ts';
 import { issueRevision } from '../runtime/issue-revision.ts';
@@ -80,10 +80,7 @@ async function whyStale(job: Job, precondition: Precondition): Promise<string | 
   const { account, project, revision, repository } = precondition;
   const ref = { project, issue: precondition.issue };
   const tracker = await job.capability(account, 'issues');
-  const issue = await tracker.issue(ref).catch((error: unknown) => {
-    if (toProblem(error).kind === 'not-found') return undefined;
-    throw error;
-  });
+  const issue = await unlessGone(tracker.issue(ref));
   if (!issue?.open) return t('The issue has been closed in the meantime.');
   if (issueRevision(issue, await tracker.comments(ref)) !== revision) {
     return t('Someone has added to the issue in the meantime. The next run reads it again.');

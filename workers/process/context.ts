@@ -30,3 +30,6 @@ export interface Confinement {
   /** All that commands see: the pinned toolchain's PATH, a scratch HOME, caches, the project's variables. */
   readonly env: Environment;
 }
+
+/** The sandbox library lets every sandbox write here, Claude Code's too, which would be a way from one into another. */
+export const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude'];

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { RunJob } from '../../core/protocol/worker.ts';
-import type { RunEvent } from '../../core/runs.ts';
+import { ItemDetail, type RunEvent } from '../../core/runs.ts';
 import type { Job } from './job.ts';
 import type { Desk, Turn } from './loop.ts';
 import { writePrompt } from './prompt.ts';
@@ -54,9 +54,13 @@ export function createDesk(turn: Turn, item: string): Desk {
   };
 }
 
-/** For a note or a detail. Properties that are undefined are left out. */
+/** For a note. Properties that are undefined are left out. */
 export function asJson(value: unknown): z.core.util.JSONType {
   return z.json().parse(JSON.parse(JSON.stringify(value)));
+}
+
+export function asDetail(detail: { readonly kind: string }): z.output<typeof ItemDetail> {
+  return ItemDetail.parse(asJson(detail));
 }
 
 /** Work never waits on the timeline. Messages keep their order, and a lost line fails nothing. */

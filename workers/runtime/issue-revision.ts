@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Issue, IssueComment } from '../../core/capabilities/issues.ts';
+import { shortHash } from '../short-hash.ts';
 
 /**
  * Changes only when a person adds something: a comment, or new words in the title or description.
@@ -11,5 +11,5 @@ export function issueRevision(
 ): string {
   const words = `${issue.title}\n${issue.body}`.replace(/\[x\]/gi, '[ ]').replace(/\s+/g, ' ').trim();
   const lastComment = comments.findLast(({ origin }) => origin === 'person')?.id ?? '';
-  return createHash('sha256').update(`${lastComment}\n${words}`).digest('hex').slice(0, 16);
+  return shortHash(`${lastComment}\n${words}`);
 }

@@ -5,6 +5,7 @@ import { clip } from '../../core/text/plain.ts';
 import { accountsWith } from './accounts.ts';
 import type { Desk, Turn } from './loop.ts';
 import type { PromptPart } from './prompt.ts';
+import type { Gap } from './readings.ts';
 
 const MOST_LINKS = 200;
 const MOST_PAGES = 5;
@@ -13,7 +14,7 @@ const LONGEST_PAGE = 20_000;
 export interface LinkedPages {
   readonly pages: readonly Page[];
   /** The addresses of the pages that could not be read. */
-  readonly gaps: readonly { source: string; problem: Problem }[];
+  readonly gaps: readonly Gap[];
 }
 
 /**
@@ -27,7 +28,7 @@ export async function readLinkedPages(
 ): Promise<LinkedPages> {
   const accounts = accountsWith(turn, 'pages');
   const pages = new Map<string, Page>();
-  const gaps: { source: string; problem: Problem }[] = [];
+  const gaps: Gap[] = [];
   for (const link of links.slice(0, MOST_LINKS)) {
     if (pages.size + gaps.length === MOST_PAGES) {
       const why = t('Loop X stops at {{most}} linked pages.', { most: MOST_PAGES });

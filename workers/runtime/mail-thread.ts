@@ -1,15 +1,7 @@
 import type { Mailbox, MailHeader, MailThread } from '../../core/capabilities/mail.ts';
 import { t } from '../../core/i18n/index.ts';
 import { matchesSender } from '../../core/loops/inbox-senders.ts';
-import { toProblem } from '../../core/problem.ts';
-
-/** The owner moves and deletes mail at any moment, so a message that has gone is no error. */
-export function unlessGone<Value>(reading: Promise<Value>): Promise<Value | undefined> {
-  return reading.catch((error: unknown) => {
-    if (toProblem(error).kind === 'not-found') return undefined;
-    throw error;
-  });
-}
+import { unlessGone } from '../../core/problem.ts';
 
 /** Whether the owner has written in the thread since this time. */
 export function hasAnswered(owner: readonly string[], { messages }: MailThread, since: string): boolean {

@@ -1,9 +1,10 @@
 import { PassThrough } from 'node:stream';
 import type { Cli } from '../agents/driver.ts';
 import { jsonLines } from '../agents/json-lines.ts';
-import type { Trouble } from '../agents/problems.ts';
+import { troubleOfExit, type Trouble } from '../agents/problems.ts';
 import { runGuarded } from '../process/guarded.ts';
-import { quote, runSandboxed } from '../workspace/sandbox/run.ts';
+import { quote } from '../process/quote.ts';
+import { runSandboxed } from '../workspace/sandbox/run.ts';
 import type { Launch } from './protocol.ts';
 
 const LAST_WORDS = 4000;
@@ -43,14 +44,7 @@ export function startProcess(
 
   return {
     write: (value) => void input.write(`${JSON.stringify(value)}\n`),
-    exited: result.then(({ exitCode }) => {
-      // A CLI that refuses a flag or a setting says why and leaves before its first event.
-      const isRefusal = !hasSpoken && exitCode < 128 && stderr.trim();
-      return {
-        trouble: isRefusal ? { kind: 'unsupported', why: stderr } : { kind: 'crashed', exitCode },
-        stderr,
-      };
-    }),
+    exited: result.then(({ exitCode }) => ({ trouble: troubleOfExit(exitCode, stderr, hasSpoken), stderr })),
     async end() {
       leave.abort();
       await result.catch(() => undefined);

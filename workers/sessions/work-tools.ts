@@ -3,7 +3,8 @@ import type { AgentStep } from '../../core/agents.ts';
 import { MINUTE } from '../../core/basics.ts';
 import { fail } from '../../core/problem.ts';
 import type { Confinement, ProcessContext } from '../process/context.ts';
-import { quote, runSandboxed } from '../workspace/sandbox/run.ts';
+import { quote } from '../process/quote.ts';
+import { runSandboxed } from '../workspace/sandbox/run.ts';
 import { tool } from './session.ts';
 import { served, type ServedTool } from './tool-server.ts';
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { lstat, mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { execa } from 'execa';
@@ -7,6 +6,7 @@ import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
 import { runGuarded } from '../process/guarded.ts';
+import { shortHash } from '../short-hash.ts';
 
 /** Sandbox rules match real paths, so every path here starts from the data folder's real one. */
 export async function dataSubfolder(context: ProcessContext, name: 'repos' | 'worktrees'): Promise<string> {
@@ -18,11 +18,16 @@ export async function dataSubfolder(context: ProcessContext, name: 'repos' | 'wo
 /** A readable file name that differs for different parts, also where the disk ignores case. */
 export function folderName(...parts: string[]): string {
   const words = parts.join('-').replace(/[^a-z0-9]+/gi, '-');
-  return `${words.slice(-40).replace(/^-|-$/g, '') || 'x'}-${shortHash(...parts)}`;
+  return `${words.slice(-40).replace(/^-|-$/g, '') || 'x'}-${tagOf(parts)}`;
 }
 
-export function shortHash(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 8);
+/** Short, because tools put sockets in the TMPDIR below it, and a Mac allows their paths 104 bytes. */
+export function worktreePrefix(...parts: string[]): string {
+  return `${tagOf(parts)}-`;
+}
+
+function tagOf(parts: readonly string[]): string {
+  return shortHash(JSON.stringify(parts), 8);
 }
 
 export function isWithin(folder: string, path: string): boolean {

@@ -9,7 +9,7 @@ import { checkRunner } from './checks.ts';
 import { cleanRoom } from './clean-room.ts';
 import { collectWork, differsFrom, findLeftovers, type Leftovers } from './collect.ts';
 import { copyOwnersFiles } from './copy-files.ts';
-import { copyFolder, dataSubfolder, namesIn, removeFolder, shortHash } from './folders.ts';
+import { copyFolder, dataSubfolder, namesIn, removeFolder, worktreePrefix } from './folders.ts';
 import { isLocal } from './git/access.ts';
 import { checkCommit, checkLoopBranch, openBareClone } from './git/bare-clone.ts';
 import { checkOut } from './git/checkout.ts';
@@ -58,8 +58,7 @@ export async function openWorkspace(
 /** Always a new path, so that no earlier sandbox's rules cover it. It replaces one that a crash left. */
 async function claimFolder(context: ProcessContext, record: WorktreeRecord): Promise<string> {
   const worktrees = await dataSubfolder(context, 'worktrees');
-  // Short, because tools put sockets in the TMPDIR below it, and a Mac allows their paths 104 bytes.
-  const prefix = `${shortHash(record.account, record.project, record.branch)}-`;
+  const prefix = worktreePrefix(record.account, record.project, record.branch);
   for (const name of (await namesIn(worktrees)).filter((other) => other.startsWith(prefix))) {
     const earlier = await readRecord(join(worktrees, name));
     if (earlier?.job && !(await isInUse(earlier))) await removeFolder(join(worktrees, name));

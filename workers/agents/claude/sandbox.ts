@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import { PROXY_VARIABLE } from '../../../core/environment.ts';
-import type { Confinement } from '../../process/context.ts';
+import { SHARED_FOLDERS, type Confinement } from '../../process/context.ts';
+import { quote } from '../../process/quote.ts';
 import { serviceAddresses, serviceBridgeScript } from '../../process/service-bridge.ts';
 import type { Cli } from '../driver.ts';
 
-/** Every Claude Code sandbox may write here by default, which would be a way from one into another. */
-const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude'];
-
 const isShellName = (name: string) => /^[A-Za-z_]\w*$/.test(name);
-const quote = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 /** The sandbox sets the proxy variables itself, to its own filter. */
 const mayChange = (name: string) => isShellName(name) && !PROXY_VARIABLE.test(name);

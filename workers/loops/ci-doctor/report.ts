@@ -1,8 +1,8 @@
 import type { Digest } from '../../../core/digest.ts';
 import { sentences, t } from '../../../core/i18n/index.ts';
 import { CATEGORIES, type Diagnosis } from '../../../core/loops/ci-doctor.ts';
-import { ItemDetail, type Item, type ItemReport } from '../../../core/runs.ts';
-import { asJson } from '../../runtime/desk.ts';
+import type { Item, ItemReport } from '../../../core/runs.ts';
+import { asDetail } from '../../runtime/desk.ts';
 
 export function reportOf(item: Item, diagnosis: Diagnosis): ItemReport {
   const { category, cause, evidence, repeat } = diagnosis;
@@ -15,7 +15,7 @@ export function reportOf(item: Item, diagnosis: Diagnosis): ItemReport {
     outcome: 'diagnosed',
     summary,
     briefing: briefingOf(item, diagnosis, summary),
-    detail: ItemDetail.parse(asJson(diagnosis)),
+    detail: asDetail(diagnosis),
   };
 }
 

@@ -6,7 +6,7 @@ import { isTransient, toProblem } from '../../../core/problem.ts';
 import { clip } from '../../../core/text/plain.ts';
 import { redact } from '../../../core/text/secrets.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import type { PromptPart } from '../../runtime/prompt.ts';
+import { jsonLines, type PromptPart } from '../../runtime/prompt.ts';
 import type { Place } from './places.ts';
 
 const MOST_COMMITS = 30;
@@ -56,7 +56,7 @@ export function suspectParts({ files, commits, diff }: Suspects): PromptPart[] {
     ...commits.map(({ id, message }) => ({ commit: id, message: clip(redact(message), 300) })),
   ];
   return [
-    { what: phrase('suspects'), text: suspects.map((suspect) => JSON.stringify(suspect)).join('\n') },
+    { what: phrase('suspects'), text: jsonLines(suspects) },
     ...(diff ? [{ what: phrase('diff'), text: clip(redact(clip(diff, 2 * DIFF_LIMIT)), DIFF_LIMIT) }] : []),
   ];
 }

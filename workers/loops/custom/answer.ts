@@ -51,7 +51,7 @@ async function withMeans(scene: Scene, desk: Desk, use: (means: Means) => Promis
     ({ confinement, secrets }) =>
       use({
         access: { mode, confinement, mcpServers: project.settings.mcpServers },
-        guidance: [IN_A_CHECKOUT, guide ?? ''],
+        guidance: [IN_A_CHECKOUT, guide],
         secrets,
       }),
   );

@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../core/evidence.ts';
 import { ProjectSettings } from '../../../core/project-settings.ts';
 import type { Confinement, ProcessContext } from '../../process/context.ts';
 import { checkRunner } from '../../workspace/checks.ts';
-import { dataSubfolder, removeFolder, shortHash } from '../../workspace/folders.ts';
+import { dataSubfolder, removeFolder, worktreePrefix } from '../../workspace/folders.ts';
 import { confine, makeScratch, placeAt } from '../../workspace/sandbox/confinement.ts';
 import { proveSandbox } from '../../workspace/sandbox/probe.ts';
 import { runSandboxed, type RunSandboxed } from '../../workspace/sandbox/run.ts';
@@ -18,7 +18,7 @@ export async function inEmptyFolder<Value>(
   use: (walls: Confinement) => Promise<Value>,
 ): Promise<Value> {
   // Named as a worktree is, so that the daily tidying takes one that a crash left.
-  const folder = await mkdtemp(join(await dataSubfolder(context, 'worktrees'), `${shortHash('command')}-`));
+  const folder = await mkdtemp(join(await dataSubfolder(context, 'worktrees'), worktreePrefix('command')));
   try {
     const place = placeAt(join(folder, 'command'));
     await makeScratch(place);

@@ -1,5 +1,5 @@
 import { instant } from '../../../core/basics.ts';
-import type { CalendarEvent } from '../../../core/capabilities/calendar.ts';
+import { isDeclined, type CalendarEvent } from '../../../core/capabilities/calendar.ts';
 import type { DigestLine } from '../../../core/digest.ts';
 import { currentLanguage, plural, t } from '../../../core/i18n/index.ts';
 import { nextMidnight } from '../../../core/schedule.ts';
@@ -26,10 +26,6 @@ export async function todaysMeetings(turn: Turn, now: number): Promise<Gathered<
       url: event.joinUrl ?? event.url,
     }));
   return { ...found, entries };
-}
-
-function isDeclined({ attendees }: CalendarEvent): boolean {
-  return attendees.some(({ isOwner, response }) => isOwner && response === 'declined');
 }
 
 function hoursOf({ start, end }: CalendarEvent, timeZone: string): string {

@@ -1,7 +1,8 @@
 import type { ItemView } from '../../../core/api/runs.ts';
 import type { MailDraft } from '../../../core/capabilities/mail.ts';
 import { mailOf, type MailDetail } from '../../../core/loops/inbox.ts';
-import { hasAnswered, unlessGone } from '../../runtime/mail-thread.ts';
+import { unlessGone } from '../../../core/problem.ts';
+import { hasAnswered } from '../../runtime/mail-thread.ts';
 import type { Box } from './boundary.ts';
 
 /** The draft as Loop X last wrote it. */

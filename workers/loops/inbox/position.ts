@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { DAY, instant } from '../../../core/basics.ts';
 import type { MailHeader } from '../../../core/capabilities/mail.ts';
-import { unlessGone } from '../../runtime/mail-thread.ts';
+import { unlessGone } from '../../../core/problem.ts';
+import { shortHash } from '../../short-hash.ts';
 import { isExcluded, type Box } from './boundary.ts';
 
 /** How far the first run looks back, and how far every later one looks behind where it has got to. */
@@ -88,8 +88,4 @@ async function finishedAmong({ turn, account }: Box, met: readonly Met[]): Promi
 async function firstGone({ mailbox }: Box, twins: readonly Met[]): Promise<Met | undefined> {
   for (const twin of twins) if (!(await unlessGone(mailbox.header(twin.id)))) return twin;
   return undefined;
-}
-
-function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

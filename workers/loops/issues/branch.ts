@@ -1,10 +1,12 @@
-import { createHash } from 'node:crypto';
 import type { Change } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueRef } from '../../../core/capabilities/issues.ts';
 import type { Item } from '../../../core/runs.ts';
 import type { WorkRequest } from '../../../core/work-request.ts';
 import type { OpenProject, Target } from '../../runtime/projects.ts';
+import { shortHash } from '../../short-hash.ts';
 import type { DraftMerge } from '../../workspace/types.ts';
+
+const HASH_LENGTH = 6;
 
 export interface Start {
   readonly branch: string;
@@ -50,7 +52,7 @@ export async function chooseStart(
 export function branchName({ issue, title }: Pick<Issue, 'issue' | 'title'>, confidential: boolean): string {
   if (/^\d+$/.test(issue)) return `loop/${issue}-${(!confidential && slug(title)) || 'issue'}`;
   // A file's name can give away as much as a title, and two names can share a slug.
-  return `loop/${(!confidential && slug(issue.replace(/\.md$/i, ''))) || 'issue'}-${shortHash(issue)}`;
+  return `loop/${(!confidential && slug(issue.replace(/\.md$/i, ''))) || 'issue'}-${shortHash(issue, HASH_LENGTH)}`;
 }
 
 /**
@@ -60,16 +62,12 @@ export function branchName({ issue, title }: Pick<Issue, 'issue' | 'title'>, con
  */
 export function ticketBranch({ project, issue }: IssueRef): string {
   const name = /^[a-z]\w*-\d+$/i.test(issue) ? slug(issue) : 'issue';
-  return `loop/${name}-${shortHash(`${project}/${issue}`)}`;
+  return `loop/${name}-${shortHash(`${project}/${issue}`, HASH_LENGTH)}`;
 }
 
 /** It starts with no number, which a code host would take for one of its issues. */
 export function requestBranch({ key, title, confidential }: WorkRequest): string {
-  return `loop/${(!confidential && slug(title.replace(/^[^a-z]+/i, ''))) || 'request'}-${shortHash(key)}`;
-}
-
-function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 6);
+  return `loop/${(!confidential && slug(title.replace(/^[^a-z]+/i, ''))) || 'request'}-${shortHash(key, HASH_LENGTH)}`;
 }
 
 function slug(text: string): string {

@@ -3,7 +3,7 @@ import { t } from '../../../core/i18n/index.ts';
 import { LONGEST_FOLLOW_UP, meetingActions, type Notebook } from '../../../core/loops/meeting-prep.ts';
 import { fail } from '../../../core/problem.ts';
 import { serve } from '../../../core/protocol/rpc.ts';
-import { stripControls } from '../../../core/text/plain.ts';
+import { clip, oneLine, stripControls } from '../../../core/text/plain.ts';
 import type { Actions } from '../../runtime/actions.ts';
 import { recallLastLook } from './diary.ts';
 import { MeetingSettings } from './manifest.ts';
@@ -15,7 +15,7 @@ import {
   saveNotes,
   type Decisions,
 } from './notebook.ts';
-import { clippedLine, titleOf } from './words.ts';
+import { titleOf } from './words.ts';
 
 const MOST_OPEN = 50;
 /** Of the owner's own that are done, those still shown. */
@@ -60,7 +60,7 @@ export const actions: Actions = ({ turn }) => {
           fix: t('Tick one off or remove one first.'),
         });
       }
-      const text = clippedLine(typed, LONGEST_FOLLOW_UP);
+      const text = clip(oneLine(typed), LONGEST_FOLLOW_UP);
       return decide(series, (before) => {
         const rest = without(before, followUpId(text));
         return { ...rest, added: [...rest.added, text] };

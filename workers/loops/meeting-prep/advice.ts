@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { instant, MINUTE } from '../../../core/basics.ts';
 import { languageName, phrase, t } from '../../../core/i18n/index.ts';
 import { LONGEST_FOLLOW_UP, type Notebook } from '../../../core/loops/meeting-prep.ts';
-import { clip } from '../../../core/text/plain.ts';
+import { clip, oneLine } from '../../../core/text/plain.ts';
 import { pagePart } from '../../runtime/linked-pages.ts';
 import type { PromptPart } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
 import { keepOnlyOffered } from './links.ts';
 import { othersIn } from './people.ts';
 import type { Findings, Occasion } from './prepare.ts';
-import { clippedLine, timeSpan } from './words.ts';
+import { timeSpan } from './words.ts';
 
 const MOST_POINTS = 5;
 const MOST_FOLLOW_UPS = 3;
@@ -82,7 +82,7 @@ function partsOf({ meeting, own, turn }: Occasion, findings: Findings, notebook:
 
 function checked({ summary, points, followUps }: Advice, offered: ReadonlySet<string>): Advice {
   // Cut and cleaned first: a hidden character or a cut must not turn a checked link into another.
-  const clean = (text: string, limit: number): string => keepOnlyOffered(clippedLine(text, limit), offered);
+  const clean = (text: string, limit: number): string => keepOnlyOffered(clip(oneLine(text), limit), offered);
   return {
     summary: clean(summary, 900),
     points: points

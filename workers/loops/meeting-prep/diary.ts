@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { DAY, instant, Instant } from '../../../core/basics.ts';
 import type { CalendarEvent } from '../../../core/capabilities/calendar.ts';
@@ -6,8 +5,9 @@ import { plural } from '../../../core/i18n/index.ts';
 import { clip } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import { everyoneIn, ownOf, recallOwnAddresses, whyNoBrief, type Own } from './people.ts';
 import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
+import { shortHash } from '../../short-hash.ts';
+import { everyoneIn, ownOf, recallOwnAddresses, whyNoBrief, type Own } from './people.ts';
 
 /** Past a long weekend, so that a schedule of working hours still wakes for the first meeting after it. */
 const AHEAD = 5 * DAY;
@@ -15,6 +15,7 @@ const FARTHEST_BACK = 7 * DAY;
 const MOST_KEPT = 40;
 const MOST_KEPT_ATTENDEES = 100;
 const LONGEST_KEPT_TEXT = 8000;
+const HASH_LENGTH = 12;
 
 export interface Meeting extends CalendarEvent {
   readonly series: string;
@@ -116,7 +117,7 @@ async function readCalendar(
 ): Promise<Meeting[]> {
   const events = await (await turn.job.capability(account, 'calendar')).events(range);
   turn.record({ type: 'read', account, what: plural(events.length, '{{count}} event', '{{count}} events') });
-  return events.map((event) => ({ ...event, account, series: fingerprint(event.uid) }));
+  return events.map((event) => ({ ...event, account, series: shortHash(event.uid, HASH_LENGTH) }));
 }
 
 /** Groups the copies of each meeting, by start. Copies share a UID, or else a title and an organiser. */
@@ -142,14 +143,13 @@ function judge(same: [Meeting, ...Meeting[]], own: Own): { meeting: Meeting; why
 
 function likenessOf(meeting: CalendarEvent): string {
   const host = everyoneIn(meeting)[0]?.address ?? meeting.uid;
-  return fingerprint(`${meeting.start} ${meeting.end} ${host} ${meeting.title.trim().toLowerCase()}`);
+  return shortHash(
+    `${meeting.start} ${meeting.end} ${host} ${meeting.title.trim().toLowerCase()}`,
+    HASH_LENGTH,
+  );
 }
 
 function shortened(meeting: Meeting): Meeting {
   const description = clip(meeting.description, LONGEST_KEPT_TEXT);
   return { ...meeting, description, attendees: meeting.attendees.slice(0, MOST_KEPT_ATTENDEES) };
-}
-
-export function fingerprint(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }

@@ -2,11 +2,11 @@ import type { ChangeState } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueComment } from '../../../core/capabilities/issues.ts';
 import { phrase, plural, t } from '../../../core/i18n/index.ts';
 import { isTransient } from '../../../core/problem.ts';
-import { clip } from '../../../core/text/plain.ts';
+import { clip, oneLine } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
-import type { Occasion } from './prepare.ts';
 import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
-import { listOf, clippedLine } from './words.ts';
+import type { Occasion } from './prepare.ts';
+import { listOf } from './words.ts';
 
 const MOST_LINKS = 50;
 const MOST_WORK = 12;
@@ -102,7 +102,7 @@ function ofIssue(issue: Issue, comments: readonly IssueComment[]): LinkedWork {
     url: issue.url,
     state: listOf([
       t(issue.open ? STATES.open : STATES.closed),
-      clippedLine(issue.labels.join(', '), 120),
+      clip(oneLine(issue.labels.join(', ')), 120),
       said.length > 0 && plural(said.length, '{{count}} comment', '{{count}} comments'),
     ]),
     background: [clip(issue.body, LONGEST_TEXT), ...newest].join('\n\n'),

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { Instant } from '../../../core/basics.ts';
 import type { FollowUp, Notebook } from '../../../core/loops/meeting-prep.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import { fingerprint, type Meeting } from './diary.ts';
+import { shortHash } from '../../short-hash.ts';
+import type { Meeting } from './diary.ts';
 
 // A series has three notes. Runs write only its history, and the owner's actions only the other two,
 // so neither can overwrite what the other wrote meanwhile.
@@ -53,7 +54,7 @@ export function saveDecisions(turn: Turn, series: string, decisions: Decisions):
 
 /** From its words, so that one which the agent suggests again stays ticked. */
 export function followUpId(text: string): string {
-  return fingerprint(text.toLowerCase().replace(/[\s.。\u2060]+/g, '')).slice(0, 6);
+  return shortHash(text.toLowerCase().replace(/[\s.。\u2060]+/g, ''), 6);
 }
 
 export function notebookOf({ history, notes, decisions }: Series): Notebook {

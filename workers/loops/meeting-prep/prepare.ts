@@ -7,6 +7,7 @@ import type { ItemReport } from '../../../core/runs.ts';
 import { linksIn } from '../../../core/text/links.ts';
 import { readLinkedPages, type LinkedPages } from '../../runtime/linked-pages.ts';
 import type { Desk, Turn } from '../../runtime/loop.ts';
+import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 import { askForAdvice } from './advice.ts';
 import { writeBrief } from './brief.ts';
 import type { Meeting } from './diary.ts';
@@ -16,7 +17,6 @@ import type { MeetingSettings } from './manifest.ts';
 import { afterBrief, historyNote, lastSummary, notebookOf, recallSeries, type Summary } from './notebook.ts';
 import type { Own } from './people.ts';
 import { readRecentMail, type MailLine } from './recent-mail.ts';
-import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 
 const MOST_OFFERED = 80;
 

@@ -5,12 +5,8 @@ import { clip, oneLine } from '../../../core/text/plain.ts';
 const DATE = { weekday: 'short', month: 'short', day: 'numeric' } as const;
 const TIME = { hour: 'numeric', minute: '2-digit' } as const;
 
-export function clippedLine(text: string, limit: number): string {
-  return clip(oneLine(text), limit);
-}
-
 export function titleOf({ title }: CalendarEvent): string {
-  return clippedLine(title, 140) || t('Untitled meeting');
+  return clip(oneLine(title), 140) || t('Untitled meeting');
 }
 
 export function day(at: string, timeZone: string): string {

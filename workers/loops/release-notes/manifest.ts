@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeFields, field, ShortText } from '../../../core/fields.ts';
 import { phrase } from '../../../core/i18n/index.ts';
 import type { LoopManifest } from '../../../core/manifests.ts';
+import { ProjectAccount } from '../../../core/project-settings.ts';
 
 export const TaggedProject = z.strictObject({
   project: field(ShortText.default(''), {
@@ -11,12 +12,7 @@ export const TaggedProject = z.strictObject({
     label: phrase('Project'),
     example: 'group/app',
   }),
-  account: field(ShortText.default(''), {
-    kind: 'text',
-    label: phrase('Account'),
-    help: phrase('Needed only when the loop uses several accounts.'),
-    advanced: true,
-  }),
+  account: ProjectAccount,
   tags: field(ShortText.default(''), {
     kind: 'text',
     label: phrase('Only tags like this'),

@@ -3,7 +3,7 @@ import { feedDigestOf, rssActions } from '../../../core/loops/rss.ts';
 import { fail } from '../../../core/problem.ts';
 import { serve } from '../../../core/protocol/rpc.ts';
 import type { Actions } from '../../runtime/actions.ts';
-import { asJson } from '../../runtime/desk.ts';
+import { asDetail } from '../../runtime/desk.ts';
 import { rememberThumb } from './taste.ts';
 
 export const actions: Actions = ({ turn, subject }) =>
@@ -15,6 +15,7 @@ export const actions: Actions = ({ turn, subject }) =>
       const rated = { ...entry, thumb };
       await rememberThumb(turn, rated);
       const entries = digest.entries.map((one) => (one === entry ? rated : one));
-      await turn.job.host('item.amend', { detail: { ...digest, entries: asJson(entries) } });
+      const amended = { ...digest, entries };
+      await turn.job.host('item.amend', { detail: asDetail(amended) });
     },
   });

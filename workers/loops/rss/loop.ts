@@ -6,10 +6,10 @@ import { dayOf } from '../../../core/schedule.ts';
 import { asJson } from '../../runtime/desk.ts';
 import type { Desk, Loop } from '../../runtime/loop.ts';
 import { requireWholeRun } from '../../runtime/whole-runs.ts';
-import { briefingOf, detailOf, summaryOf } from './digest.ts';
 import { gather, type FeedNews } from './gather.ts';
 import { rss, RssLoopSettings } from './manifest.ts';
 import { bestOf, scoreStories } from './rank.ts';
+import { reportOf } from './report.ts';
 import { selectStories, stillTold, Told, toldAfter } from './stories.ts';
 import { recallTaste } from './taste.ts';
 
@@ -55,13 +55,9 @@ export const loop: Loop = {
         scored: scored.length,
         passedOver: stories.length - scored.length,
       };
-      const [summary, detail] = [summaryOf(findings), detailOf(findings, now)];
       const memory = Object.entries({ ...notes, [TOLD]: toldAfter(told, best, now) });
       return {
-        outcome: 'briefed',
-        summary,
-        detail: { ...detail, entries: asJson(detail.entries) },
-        briefing: briefingOf(title, summary, detail),
+        ...reportOf(title, findings, now),
         // Main commits these with the digest's messages, so no entry is seen before it is in the outbox.
         memory: Object.fromEntries(memory.map(([name, value]) => [name, asJson(value)])),
       };

@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { FeedEntry } from '../../../core/capabilities/feeds.ts';
 import type { Turn } from '../../runtime/loop.ts';
+import { shortHash } from '../../short-hash.ts';
 
 const MARK_LENGTH = 12;
 /** Entries that have left their feed are remembered too, since caches and edits can bring them back. */
@@ -28,7 +28,7 @@ export interface AccountNotes {
 
 /** A short stand-in for a text, for remembering that it was met. */
 export function markOf(text: string): string {
-  return hash('sha256', text).slice(0, MARK_LENGTH);
+  return shortHash(text, MARK_LENGTH);
 }
 
 export function marksIn(note: FeedNote | undefined): Set<string> {

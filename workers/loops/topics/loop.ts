@@ -8,10 +8,10 @@ import { fold } from '../../../core/text/plain.ts';
 import { asJson } from '../../runtime/desk.ts';
 import type { Desk, Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { webOf } from '../../runtime/web.ts';
-import { answerReport, topicReport } from './briefing.ts';
 import { afterSending, daysToCover, History, historyName, recentlySent } from './history.ts';
 import type { Inquiry } from './inquiry.ts';
 import { MOST_TOPICS, TopicsSettings } from './manifest.ts';
+import { answerReport, topicReport } from './report.ts';
 import { Roster, updateRoster, type Known } from './roster.ts';
 import { investigate } from './rounds.ts';
 

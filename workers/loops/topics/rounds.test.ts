@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { digestAsText } from '../../../core/digest.ts';
 import { fail, ProblemError } from '../../../core/problem.ts';
-import { topicReport } from './briefing.ts';
+import { topicReport } from './report.ts';
 import { finds, gap, newsroom, partOf, url } from './testing/newsroom.ts';
 
 const reportOf = (found) =>

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { digestAsText } from '../../../core/digest.ts';
 import { openWeb } from '../../../connectors/http/web.ts';
 import { serveOnLoopback } from '../../../e2e/stand-ins/loopback.ts';
-import { topicReport } from './briefing.ts';
+import { topicReport } from './report.ts';
 import { claim, finds, newsroom, partOf, url } from './testing/newsroom.ts';
 
 const cited = ({ stories }) => stories.flatMap(({ sources }) => sources.map((source) => source.url));

@@ -27,7 +27,6 @@ export interface LogLine {
 export interface LogExcerpt {
   readonly lines: readonly LogLine[];
   readonly totalLines: number;
-  readonly totalBytes: number;
   /** The same for two runs that failed in the same way. */
   readonly signature: string;
 }
@@ -35,7 +34,6 @@ export interface LogExcerpt {
 /** All that is held while a log streams by. Every part has a limit. */
 export interface Cut {
   readonly decoder: InstanceType<typeof TextDecoder>;
-  bytes: number;
   count: number;
   /** The line being read, and the one before, which it may turn out to continue. */
   partial: string;
@@ -72,12 +70,11 @@ export function excerptText({ lines }: Pick<LogExcerpt, 'lines'>): string {
 }
 
 export function startCut(): Cut {
-  const counters = { bytes: 0, count: 0, keyLinesLeft: 0, contextLeft: 0, keptUpTo: 0 };
+  const counters = { count: 0, keyLinesLeft: 0, contextLeft: 0, keptUpTo: 0 };
   return { ...counters, decoder: new TextDecoder(), partial: '', first: [], latest: [], tail: [] };
 }
 
 export function feed(cut: Cut, chunk: Uint8Array): void {
-  cut.bytes += chunk.length;
   for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
     const piece = cut.decoder.decode(chunk.subarray(start, start + PIECE_BYTES), { stream: true });
     const lines = (cut.partial + piece).split('\n');
@@ -101,7 +98,7 @@ function finishCut(cut: Cut, known: readonly string[]): LogExcerpt {
     ofScript.map(({ text }) => text),
     isAlarm,
   );
-  return { lines, totalLines: cut.count, totalBytes: cut.bytes, signature };
+  return { lines, totalLines: cut.count, signature };
 }
 
 function endLine(cut: Cut, raw: string): void {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '../../short-hash.ts';
 
 /** A command may fail without a word of alarm, so its last lines always count. */
 const LAST_LINES = 6;
@@ -15,10 +15,7 @@ const INCIDENTAL = [
 /** Order is left out too, since tests that run side by side finish in any. */
 export function signatureOf(lines: readonly string[], isAlarm: (line: string) => boolean): string {
   const telling = [...lines.filter(isAlarm), ...lines.slice(-LAST_LINES)].map(normalise);
-  return createHash('sha256')
-    .update([...new Set(telling)].toSorted().join('\n'))
-    .digest('hex')
-    .slice(0, 16);
+  return shortHash([...new Set(telling)].toSorted().join('\n'));
 }
 
 export function normalise(line: string): string {

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { type Environment, MINUTE } from '../../../core/basics.ts';
 import type { ProcessContext } from '../../process/context.ts';
+import { quote } from '../../process/quote.ts';
 import type { BareClone } from '../git/bare-clone.ts';
 import { failGit, gitEnvironment, ownerPath } from '../git/run.ts';
 import { ownerTools } from '../toolchain/owner-tools.ts';
 import { deniedPaths } from './confinement.ts';
-import { quote, runSandboxed } from './run.ts';
+import { runSandboxed } from './run.ts';
 
 const LONGEST_LISTING = 64_000_000;
 

@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { MINUTE } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Confinement, ProcessContext } from '../../process/context.ts';
+import { quote } from '../../process/quote.ts';
 import { exists, removeFolder } from '../folders.ts';
-import { quote, refuseUnsandboxed, type RunSandboxed, runSandboxed } from './run.ts';
+import { refuseUnsandboxed, type RunSandboxed, runSandboxed } from './run.ts';
 
 /** Each is there wherever the sandbox is: socat is part of it on Linux, and nc is part of macOS. */
 const SOCKET_CLIENT =

@@ -4,8 +4,9 @@ import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
 import type { Environment } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { fail, toProblem } from '../../../core/problem.ts';
-import type { Confinement, ProcessContext } from '../../process/context.ts';
+import { SHARED_FOLDERS, type Confinement, type ProcessContext } from '../../process/context.ts';
 import { type GuardedResult, runGuarded } from '../../process/guarded.ts';
+import { quote } from '../../process/quote.ts';
 import { serviceAddresses, serviceBridgeScript } from '../../process/service-bridge.ts';
 import { isWithin } from '../folders.ts';
 import { ownerPath } from '../git/run.ts';
@@ -28,8 +29,6 @@ export type RunSandboxed = (
   command: SandboxedCommand,
 ) => Promise<GuardedResult>;
 
-/** The library lets every sandbox write here, which would be a way from one into another. */
-const SHARED_FOLDERS = ['/tmp/claude', '/private/tmp/claude'];
 const CARRIED = 'LOOPX_INNER_';
 
 /** Commands in one worktree take turns. Those in different ones run side by side. */
@@ -80,10 +79,6 @@ export function refuseUnsandboxed(reason: string): never {
           : t('Install Loop X again.'),
     },
   );
-}
-
-export function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Values travel under other names until they are inside, and so are never in an argument list. */

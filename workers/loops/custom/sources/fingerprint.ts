@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { shortHash } from '../../../short-hash.ts';
 
 /** Stands for a text of any length in a key or a revision. */
 export function fingerprint(...parts: readonly unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+  return shortHash(JSON.stringify(parts));
 }

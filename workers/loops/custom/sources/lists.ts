@@ -1,5 +1,6 @@
 import { DAY, HOUR, instant } from '../../../../core/basics.ts';
 import { canonicalUrl } from '../../../../core/canonical-url.ts';
+import { isDeclined } from '../../../../core/capabilities/calendar.ts';
 import { feedName } from '../../../../core/capabilities/feeds.ts';
 import { t } from '../../../../core/i18n/index.ts';
 import { siteOf } from '../../../../core/loops/topics.ts';
@@ -35,7 +36,7 @@ export const readCalendar: Reader = async ({ turn, settings }, account) => {
   const calendar = await turn.job.capability(account, 'calendar');
   const events = await calendar.events({ from: instant(now), to: instant(now + settings.hoursAhead * HOUR) });
   return events
-    .filter(({ attendees }) => !attendees.some(({ isOwner, response }) => isOwner && response === 'declined'))
+    .filter((event) => !isDeclined(event))
     .map(({ uid, title, description, location, start, end, allDay, attendees, url }) => {
       const people = attendees
         .filter(({ isResource }) => !isResource)

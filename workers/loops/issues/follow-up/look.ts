@@ -3,7 +3,7 @@ import { MINUTE } from '../../../../core/basics.ts';
 import type { Changes } from '../../../../core/capabilities/changes.ts';
 import { t } from '../../../../core/i18n/index.ts';
 import { Sighting, strandKey, type OpenedChange, type Trouble } from '../../../../core/loops/follow-up.ts';
-import { fail, isTransient, toProblem, type Problem } from '../../../../core/problem.ts';
+import { fail, isTransient, toProblem, unlessGone, type Problem } from '../../../../core/problem.ts';
 import { accountsWith } from '../../../runtime/accounts.ts';
 import { asJson } from '../../../runtime/desk.ts';
 import type { Turn } from '../../../runtime/loop.ts';
@@ -84,12 +84,7 @@ async function seeRequest(
   const number = change.number ?? (await numberOf(changes, change));
   if (number === undefined) return seeBranch(turn, change);
   const known = { number, rounds: change.rounds };
-  const request = await changes
-    .change({ project: change.project, change: number })
-    .catch((error: unknown) => {
-      if (toProblem(error).kind === 'not-found') return undefined;
-      throw error;
-    });
+  const request = await unlessGone(changes.change({ project: change.project, change: number }));
   if (!request) return { sighting: { ...known, state: 'gone' } };
 
   const { state, updatedAt } = request;

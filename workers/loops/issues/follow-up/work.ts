@@ -1,5 +1,5 @@
 import { phrase, t } from '../../../../core/i18n/index.ts';
-import { fail, isTransient, toProblem } from '../../../../core/problem.ts';
+import { fail, isTransient, toProblem, unlessGone } from '../../../../core/problem.ts';
 import { accountsOfProject } from '../../../../core/project-accounts.ts';
 import { ProjectSettings } from '../../../../core/project-settings.ts';
 import type { ItemReport } from '../../../../core/runs.ts';
@@ -107,10 +107,7 @@ async function projectOf({ turn, settings }: Occasion, { change, request }: Chor
   const fits = ({ target }: ProjectSettings): number => Number(target === request.target);
   for (const entry of entries.toSorted((one, other) => fits(other) - fits(one))) {
     if (accountsOfProject(entry, offersOf(turn)).repositoryAccount !== change.account) continue;
-    const project = await openCodeSide(turn, entry, request.target).catch((error: unknown) => {
-      if (toProblem(error).kind === 'not-found') return undefined;
-      throw error;
-    });
+    const project = await unlessGone(openCodeSide(turn, entry, request.target));
     if (project?.id === change.project) return project;
   }
   return fail(

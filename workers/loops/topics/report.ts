@@ -1,14 +1,14 @@
 import type { Digest, DigestLine } from '../../../core/digest.ts';
 import { plural, sentences, t } from '../../../core/i18n/index.ts';
 import { isPartial, siteOf, type Research, type Source, type Story } from '../../../core/loops/topics.ts';
-import { ItemDetail, type ItemReport } from '../../../core/runs.ts';
+import type { ItemReport } from '../../../core/runs.ts';
 import { clip } from '../../../core/text/plain.ts';
-import { asJson } from '../../runtime/desk.ts';
+import { asDetail } from '../../runtime/desk.ts';
 
 /** News goes out at once. A quiet topic is one line of the run's digest. */
 export function topicReport(name: string, research: Research): ItemReport {
   const { stories, gaps } = research;
-  const detail = detailOf(research);
+  const detail = asDetail(research);
   if (stories.length === 0) {
     const missing = gaps.length > 0 && t('Partial. Still missing: {{gaps}}', { gaps: gaps.join('; ') });
     return { outcome: 'quiet', summary: sentences(t('Nothing new today.'), missing), detail };
@@ -29,11 +29,7 @@ export function answerReport(question: string, research: Research): ItemReport {
       : t('The search worked, and found no source that answers this.'),
   );
   const briefing = digestOf(clip(question, 200), summary, t('Answer'), research);
-  return { outcome: 'answered', summary, detail: detailOf(research), briefing };
-}
-
-function detailOf(research: Research): ItemReport['detail'] {
-  return ItemDetail.parse(asJson(research));
+  return { outcome: 'answered', summary, detail: asDetail(research), briefing };
 }
 
 function summaryOf(research: Research, found: string): string {

@@ -1,7 +1,9 @@
 import { instant } from '../../../core/basics.ts';
 import type { Digest } from '../../../core/digest.ts';
-import { plural, t } from '../../../core/i18n/index.ts';
+import { plural, sentences, t } from '../../../core/i18n/index.ts';
 import type { FeedDigest } from '../../../core/loops/rss.ts';
+import type { ItemReport } from '../../../core/runs.ts';
+import { asDetail } from '../../runtime/desk.ts';
 import type { FeedNews } from './gather.ts';
 import { markOf } from './notes.ts';
 import type { Scored } from './rank.ts';
@@ -9,7 +11,7 @@ import type { Scored } from './rank.ts';
 const MOST_FAILURES_NAMED = 10;
 const MOST_OTHER_FEEDS = 3;
 
-export interface Findings {
+interface Findings {
   readonly feeds: readonly FeedNews[];
   readonly best: readonly Scored[];
   readonly scored: number;
@@ -18,7 +20,17 @@ export interface Findings {
   readonly overCap: number;
 }
 
-export function detailOf({ feeds, best }: Findings, now: number): FeedDigest {
+export function reportOf(title: string, findings: Findings, now: number): ItemReport {
+  const [summary, detail] = [summaryOf(findings), detailOf(findings, now)];
+  return {
+    outcome: 'briefed',
+    summary,
+    detail: asDetail(detail),
+    briefing: briefingOf(title, summary, detail),
+  };
+}
+
+function detailOf({ feeds, best }: Findings, now: number): FeedDigest {
   const failures = feeds.flatMap(({ name, problem }) =>
     problem ? { feed: name, cause: problem.message } : [],
   );
@@ -44,9 +56,9 @@ export function detailOf({ feeds, best }: Findings, now: number): FeedDigest {
   };
 }
 
-export function summaryOf({ feeds, best, scored, passedOver, overCap }: Findings): string {
+function summaryOf({ feeds, best, scored, passedOver, overCap }: Findings): string {
   const failed = feeds.filter(({ problem }) => problem).length;
-  return [
+  return sentences(
     countSentence(best.length, scored),
     overCap > 0 &&
       plural(
@@ -61,9 +73,7 @@ export function summaryOf({ feeds, best, scored, passedOver, overCap }: Findings
         'The model gave {{count}} entries no score.',
       ),
     failed > 0 && plural(failed, '{{count}} feed could not be read.', '{{count}} feeds could not be read.'),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 function countSentence(best: number, scored: number): string {
@@ -72,11 +82,7 @@ function countSentence(best: number, scored: number): string {
   return t('The best {{best}} of {{scored}} new entries.', { best, scored });
 }
 
-export function briefingOf(
-  title: string,
-  summary: string,
-  { entries, failures, failed }: FeedDigest,
-): Digest {
+function briefingOf(title: string, summary: string, { entries, failures, failed }: FeedDigest): Digest {
   const unnamed = failed - failures.length;
   const others = plural(
     unnamed,
