@@ -12,11 +12,11 @@ import { t } from '../core/i18n/index.ts';
 import { fail } from '../core/problem.ts';
 
 /** A reader sees the old text or the new, never a part. A symlink stays one: its target is replaced. */
-export function writeAtomically(path: string, text: string | Uint8Array): void {
+export function writeAtomically(path: string, text: string | Uint8Array, { flush = true } = {}): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
+  writeFileSync(draft, text, { mode: 0o600, flush });
   renameSync(draft, target);
 }
 

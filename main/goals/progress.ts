@@ -9,14 +9,13 @@ const MOST_SHOWN = 30;
 
 export function writeGoalProgress(context: Context, goal: Goal): void {
   saveProgress(context, loopIdOf(goal.id), () =>
-    progressText(goalView(context, goal), context.clock.timeZone()),
+    progressText(goalView(context, goal, MOST_SHOWN), context.clock.timeZone()),
   );
 }
 
 export function progressText(goal: GoalView, timeZone: string): string {
   const { turns, tokens } = goal.budget;
-  const when = (at: string): string =>
-    new Date(at).toLocaleString('sv', { timeZone }).slice(0, -':ss'.length);
+  const times = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short', timeZone });
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n')] : [];
   const latest = <Entry>(entries: readonly Entry[]): Entry[] => entries.slice(-MOST_SHOWN).toReversed();
@@ -44,7 +43,9 @@ export function progressText(goal: GoalView, timeZone: string): string {
     ),
     ...section(
       t('Timeline'),
-      latest(goal.timeline).map((entry) => `${when(entry.at)} ${asText(entryLine(goal, entry))}`),
+      latest(goal.timeline).map(
+        (entry) => `${times.format(new Date(entry.at))} ${asText(entryLine(goal, entry))}`,
+      ),
     ),
   ];
   return `${blocks.join('\n\n')}\n`;

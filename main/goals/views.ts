@@ -82,7 +82,7 @@ export function goalSummary(context: Context, goal: Goal): GoalSummary {
   };
 }
 
-export function goalView(context: Context, goal: Goal): GoalView {
+export function goalView(context: Context, goal: Goal, entries = ENTRIES_SHOWN): GoalView {
   const { ledger, clock } = context;
   const { settings, branch, head, deadEnds, directions, ending } = goal;
   const todos = [...openTodos(goal), ...goal.todos.filter(({ state }) => state !== 'open')];
@@ -97,7 +97,7 @@ export function goalView(context: Context, goal: Goal): GoalView {
     gates: gates.map((gate) => gateView(goal, gate)),
     deadEnds,
     directions,
-    timeline: ledger.goals.entries(goal.id, ENTRIES_SHOWN),
+    timeline: ledger.goals.entries(goal.id, entries),
     result: ending && {
       effects: effectViews(ledger, ledger.items.get(ending.run, ending.item)?.batch),
       folder: goal.account ? undefined : join(goalFolder(context, goal.id), 'result'),

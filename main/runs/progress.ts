@@ -51,10 +51,10 @@ export function writeProgress(context: Context, loop: string): void {
     saveProgress(context, loop, () => progressText(context, loop));
 }
 
-/** The file is only a copy of the ledger, so failing to write it fails nothing. */
+/** The file is only a copy of the ledger, so main does not wait for the disk, and a failure fails nothing. */
 export function saveProgress(context: Context, loop: string, text: () => string): void {
   try {
-    writeAtomically(progressPath(context, loop), text());
+    writeAtomically(progressPath(context, loop), text(), { flush: false });
   } catch (error) {
     context.log.error('PROGRESS.md was not written', { loop, error: toProblem(error).message });
   }
