@@ -20,6 +20,8 @@ export async function isDue(
   if ('write' in moment) return moment.write === write?.name;
   if (!('message' in moment)) return true;
   if (moment.message !== point.message || (write && moment.kind !== write.kind)) return false;
+  // Other jobs, such as a look at the agent, start processes too.
+  if (![...jobsAt(point), 'effects.perform'].includes(moment.job)) return false;
   if (point.body && !point.body.safeParse(moment.body).success) return false;
   if (point.isSecondLook) return ledger().effects.some(({ absentAt }) => absentAt);
   const { beside } = point;
