@@ -48,7 +48,7 @@ export function planLoop(
   if (missing)
     fail('invalid', t('Its account “{{id}}” is not among those that can be carried over.', { id: missing }));
   const problem = accountProblem(
-    { ...ledger, accounts: { ...ledger.accounts, get: (one) => usable.get(String(one)) } },
+    { ...ledger, accounts: { ...ledger.accounts, typeOf: (one) => usable.get(one)?.type } },
     loop,
   );
   if (problem) throw new ProblemError({ ...problem, path: undefined });
