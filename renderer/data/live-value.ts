@@ -22,8 +22,7 @@ export function liveValue<Data>(load: (previous: Data | undefined) => Promise<Da
   /** Most answers are the one before over again, and nothing need be drawn for those. */
   function keep(data: Data): void {
     const { data: before, problem } = store.getState();
-    if (problem || JSON.stringify(data) !== JSON.stringify(before))
-      store.setState({ data, problem: undefined });
+    if (problem || !isSame(data, before)) store.setState({ data, problem: undefined });
   }
 
   async function catchUp(): Promise<void> {
@@ -44,4 +43,10 @@ export function liveValue<Data>(load: (previous: Data | undefined) => Promise<Da
       return loading;
     },
   };
+}
+
+/** A live timeline grows at every step, and is too long to be read through each time. */
+function isSame(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b) && a.length !== b.length) return false;
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

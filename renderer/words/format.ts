@@ -3,16 +3,31 @@ import { currentLanguage, t } from '../../core/i18n/index.ts';
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+/** Making a format costs far more than using one, so each is made once for a language. */
+function kept<Options, Format>(
+  Maker: new (language: string, options: Options) => Format,
+): (options: Options) => Format {
+  const formats = new Map<string, Format>();
+  return (options) => {
+    const key = JSON.stringify([currentLanguage(), options]);
+    const format = formats.get(key) ?? new Maker(currentLanguage(), options);
+    formats.set(key, format);
+    return format;
+  };
+}
 
-/** Making a format costs far more than using one. Each is for one offset, so they follow a laptop that travels. */
+const dateFormat = kept<Intl.DateTimeFormatOptions, Intl.DateTimeFormat>(Intl.DateTimeFormat);
+const numberFormat = kept<Intl.NumberFormatOptions, Intl.NumberFormat>(Intl.NumberFormat);
+const listFormat = kept<Intl.ListFormatOptions, Intl.ListFormat>(Intl.ListFormat);
+
 function formatDate(at: string | Date, options: Intl.DateTimeFormatOptions): string {
   const date = new Date(at);
   if (Number.isNaN(date.getTime())) return String(at);
-  const key = JSON.stringify([currentLanguage(), date.getTimezoneOffset(), options]);
-  const format = formats.get(key) ?? new Intl.DateTimeFormat(currentLanguage(), options);
-  formats.set(key, format);
-  return format.format(date);
+  if (options.timeZone) return dateFormat(options).format(date);
+  // A format stays in the zone that it was made in, and a laptop travels. So the offset is applied here.
+  return dateFormat({ ...options, timeZone: 'UTC' }).format(
+    date.getTime() - date.getTimezoneOffset() * MINUTE,
+  );
 }
 
 /** Such as "Today, 10:00", "Mon 10:00" in the coming week, or "Mon, Mar 2, 10:00". */
@@ -46,7 +61,7 @@ export function shortDate(date: Date): string {
 }
 
 function amount(value: number, unit: string, maximumFractionDigits: number): string {
-  return value.toLocaleString(currentLanguage(), { style: 'unit', unit, maximumFractionDigits });
+  return numberFormat({ style: 'unit', unit, maximumFractionDigits }).format(value);
 }
 
 export function duration(milliseconds: number): string {
@@ -62,20 +77,20 @@ export function size(bytes: number): string {
 }
 
 export function compact(value: number): string {
-  return value.toLocaleString(currentLanguage(), { notation: 'compact', maximumFractionDigits: 1 });
+  return numberFormat({ notation: 'compact', maximumFractionDigits: 1 }).format(value);
 }
 
 export function percent(share: number): string {
-  return share.toLocaleString(currentLanguage(), { style: 'percent' });
+  return numberFormat({ style: 'percent' }).format(share);
 }
 
 export function cost(dollars: number | null): string {
   if (dollars === null) return t('Unknown');
-  return dollars.toLocaleString(currentLanguage(), { style: 'currency', currency: 'USD' });
+  return numberFormat({ style: 'currency', currency: 'USD' }).format(dollars);
 }
 
 export function listed(names: readonly string[]): string {
-  return new Intl.ListFormat(currentLanguage()).format(names);
+  return listFormat({}).format(names);
 }
 
 /** Separate facts on one line. */
