@@ -4,14 +4,13 @@ import { type AgentName, agentsWith, AGENTS } from '../../core/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Command } from '../app/commands.ts';
-import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { Dialog, showDialog, SubmitButtons, useClose } from '../components/dialogs.tsx';
 import { useAccounts } from '../data/queries.ts';
 import { useTask } from '../data/use-task.ts';
 import { Form } from '../forms/form.tsx';
 import { Select, TextInput } from '../forms/inputs.tsx';
-import { useActivity } from './store.ts';
+import { showRun } from './store.ts';
 
 export function askQuestionCommand(): Command {
   return { label: t('Research a question…'), icon: Telescope, run: () => showDialog(<AskQuestion />) };
@@ -32,9 +31,7 @@ function AskQuestion(): ReactNode {
       agent: agent || undefined,
       use: account ? [account] : [],
     });
-    // A filter could hide the new run.
-    useActivity.setState(useActivity.getInitialState());
-    go({ screen: 'activity', id });
+    showRun(id);
     close();
   }
 

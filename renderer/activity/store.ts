@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { RunSummary } from '../../core/api/runs.ts';
 import type { RunStatus } from '../../core/runs.ts';
+import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { liveQuery } from '../data/live-query.ts';
 
@@ -31,6 +32,12 @@ export const useActivity = create<Filter & { view: (typeof VIEWS)[number]; days:
   view: 'runs',
   days: 14,
 }));
+
+/** From within Activity, where a filter or another view could hide the run. */
+export function showRun(id: string): void {
+  useActivity.setState(useActivity.getInitialState());
+  go({ screen: 'activity', id });
+}
 
 export const useRuns = liveQuery(
   async ({ search, loop, status, pages }: Filter) => {

@@ -2,8 +2,7 @@ import { memo, type MouseEvent, type ReactNode } from 'react';
 import type { RunLink } from '../../core/api/assistant.ts';
 import { withCitations } from '../../core/assistant/citations.ts';
 import { t } from '../../core/i18n/index.ts';
-import { useActivity } from '../activity/store.ts';
-import { go } from '../app/navigation.ts';
+import { showRun } from '../activity/store.ts';
 import { Fold } from '../components/layout.tsx';
 import { OwnLinks } from '../components/link.tsx';
 import { Markdown } from '../components/markdown.tsx';
@@ -51,11 +50,6 @@ export function OtherRuns({ runs }: Pick<Props, 'runs'>): ReactNode {
       </div>
     </Fold>
   );
-}
-
-export function showRun(id: string): void {
-  useActivity.setState(useActivity.getInitialState());
-  go({ screen: 'activity', id });
 }
 
 function RunChip({ run }: { run: RunLink }): ReactNode {

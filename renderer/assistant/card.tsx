@@ -2,6 +2,7 @@ import { Check, Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EditedLoop, OfferView } from '../../core/api/assistant.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
+import { showRun } from '../activity/store.ts';
 import { go } from '../app/navigation.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
@@ -12,7 +13,6 @@ import { useLoopKinds } from '../data/queries.ts';
 import { useTask } from '../data/use-task.ts';
 import { showProposedLoop } from '../loops/loop-editor.tsx';
 import { PermissionsCard } from '../loops/permissions-card.tsx';
-import { showRun } from './answer.tsx';
 
 const STATES = {
   open: { tone: 'attention', label: phrase('Waits for you to confirm') },

@@ -40,15 +40,7 @@ interface DialogProps {
 export function Dialog({ title, lead, size = 'medium', isDirty, children }: DialogProps): ReactNode {
   const close = useClose();
 
-  function leave(): void {
-    if (!isDirty) return close();
-    confirm({
-      title: t('Discard your changes?'),
-      text: t('What you typed has not been saved.'),
-      label: t('Discard'),
-      run: close,
-    });
-  }
+  const leave = () => (isDirty ? confirmDiscard(close) : close());
 
   return (
     <ModalOverlay className="overlay" isOpen onOpenChange={leave}>
@@ -79,6 +71,15 @@ interface Question {
 /** Asks before something that cannot be undone. */
 export function confirm(question: Question): void {
   showDialog(<Confirmation {...question} />);
+}
+
+export function confirmDiscard(run: () => unknown): void {
+  confirm({
+    title: t('Discard your changes?'),
+    text: t('What you typed has not been saved.'),
+    label: t('Discard'),
+    run,
+  });
 }
 
 function Confirmation({ title, text, label, run }: Question): ReactNode {

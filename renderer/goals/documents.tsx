@@ -33,7 +33,7 @@ export function Packet({ goal }: { goal: GoalView }): ReactNode {
                 onChange={choose}
               />
               <span className="muted small">{t('{{size}} of 8 kB', { size: size(query.data.bytes) })}</span>
-              <CopyButton key={query.data.packet} label={t('Copy')} text={query.data.packet} />
+              <CopyButton label={t('Copy')} text={query.data.packet} />
             </div>
             <pre className="panel packet selectable">{query.data.packet}</pre>
           </>

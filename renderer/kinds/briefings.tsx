@@ -1,13 +1,11 @@
-import { Copy, Newspaper } from 'lucide-react';
+import { Newspaper } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Digest } from '../../core/digest.ts';
 import { t } from '../../core/i18n/index.ts';
 import { digestAsMarkdown } from '../../core/text/digest-markdown.ts';
 import { api } from '../bridge/api.ts';
-import { Button } from '../components/button.tsx';
+import { CopyButton } from '../components/copy-button.tsx';
 import { Empty, Scroller, Section } from '../components/layout.tsx';
 import { QueryProblem } from '../components/notice.tsx';
-import { toast } from '../components/toasts.tsx';
 import { liveQuery } from '../data/live-query.ts';
 import { DigestView } from '../work/effect.tsx';
 
@@ -27,7 +25,7 @@ export function Briefings({ loop, whenEmpty }: { loop: string; whenEmpty: string
             <Section
               key={`${run}/${key}`}
               title={reference}
-              actions={<Button icon={Copy} label={t('Copy as Markdown')} run={() => copy(briefing)} />}
+              actions={<CopyButton label={t('Copy as Markdown')} text={digestAsMarkdown(briefing)} />}
             >
               <article className="panel">
                 <DigestView digest={briefing} />
@@ -37,9 +35,4 @@ export function Briefings({ loop, whenEmpty }: { loop: string; whenEmpty: string
       )}
     </Scroller>
   );
-}
-
-async function copy(briefing: Digest): Promise<void> {
-  await navigator.clipboard.writeText(digestAsMarkdown(briefing));
-  toast(t('Copied.'));
 }

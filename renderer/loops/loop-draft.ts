@@ -3,6 +3,7 @@ import type { AgentName } from '../../core/agents.ts';
 import type { AccountView } from '../../core/api/accounts.ts';
 import type { LoopKind, LoopView } from '../../core/api/loops.ts';
 import type { Settings } from '../../core/basics.ts';
+import type { Capability } from '../../core/capabilities/names.ts';
 import type { Field } from '../../core/fields.ts';
 import { t } from '../../core/i18n/index.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
@@ -72,14 +73,21 @@ export function draftOfLoop(kind: LoopKind, loop: Partial<LoopConfig>): LoopDraf
   };
 }
 
-/** What a new loop begins with: the first account that suits it, and one blank entry in each list. */
-export function startingPoint(kind: LoopKind, accounts: readonly AccountView[]): Partial<LoopConfig> {
-  const suited = kind.needs.flatMap(
+export function firstAccountsFor(needs: readonly Capability[], accounts: readonly AccountView[]): string[] {
+  const suited = needs.flatMap(
     (need) => accounts.find(({ capabilities }) => capabilities.includes(need))?.id ?? [],
   );
+  return [...new Set(suited)];
+}
+
+/** What a new loop begins with: the first account that suits it, and one blank entry in each list. */
+export function startingPoint(kind: LoopKind, accounts: readonly AccountView[]): Partial<LoopConfig> {
   // An entry would choose its only repository, which nobody has yet said that a bot may repeat.
   const lists = kind.fields.filter((field) => field.kind === 'list' && !field.when && hasSchedule(kind));
-  return { use: [...new Set(suited)], settings: Object.fromEntries(lists.map(({ key }) => [key, [{}]])) };
+  return {
+    use: firstAccountsFor(kind.needs, accounts),
+    settings: Object.fromEntries(lists.map(({ key }) => [key, [{}]])),
+  };
 }
 
 function configOf(kind: LoopKind, draft: LoopDraft): Omit<LoopConfig, 'id' | 'writes'> {

@@ -1,10 +1,11 @@
-import { Check, Copy, RotateCw } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { RotateCw } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
 import { type AgentMode, type AgentName, isConfined, isMainAgent } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
 import { Button } from '../components/button.tsx';
+import { CopyButton } from '../components/copy-button.tsx';
 import { showDialog } from '../components/dialogs.tsx';
 import { StateLabel } from '../components/glyph.tsx';
 import { Fold } from '../components/layout.tsx';
@@ -124,7 +125,7 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         <div className="line agent-fix selectable">
           <p className="grow muted">{problem.fix ?? problem.message}</p>
           <Link url={GUIDES[name]}>{t('Set-up guide')}</Link>
-          {problem.command && <CopyCommand command={problem.command} />}
+          {problem.command && <CopyButton label={t('Copy command')} text={problem.command} />}
         </div>
       )}
       {(openWindows(agent).length > 0 || agent.limitedUntil) && (
@@ -133,17 +134,5 @@ function Agent({ agent }: { agent: AgentView }): ReactNode {
         </div>
       )}
     </section>
-  );
-}
-
-function CopyCommand({ command }: { command: string }): ReactNode {
-  const [copied, setCopied] = useState<string>();
-  const isCopied = copied === command;
-  async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(command);
-    setCopied(command);
-  }
-  return (
-    <Button label={isCopied ? t('Copied') : t('Copy command')} icon={isCopied ? Check : Copy} run={copy} />
   );
 }

@@ -77,7 +77,7 @@ function Pairing({ bot: { id, state, identity, title, pairingUntil } }: { bot: B
       <p>{t('Send this code to @{{bot}} as a direct message.', { bot: identity?.name ?? title })}</p>
       <div className="cluster">
         <code className="pairing-code selectable">{made.code}</code>
-        <CopyButton key={made.code} label={t('Copy')} text={made.code} />
+        <CopyButton label={t('Copy')} text={made.code} />
       </div>
       <p className="muted small">
         {t('Whoever sends it becomes the owner. It works once, for ten minutes, and never in a channel.')}

@@ -9,8 +9,7 @@ import { fail } from '../../../core/problem.ts';
 import { go } from '../../app/navigation.ts';
 import { api } from '../../bridge/api.ts';
 import { readChosenFile } from '../../bridge/read-file.ts';
-import { Button } from '../../components/button.tsx';
-import { CancelButton, Dialog, showDialog, useClose } from '../../components/dialogs.tsx';
+import { Dialog, showDialog, SubmitButtons, useClose } from '../../components/dialogs.tsx';
 import { useAccounts, useAgents } from '../../data/queries.ts';
 import { useTask } from '../../data/use-task.ts';
 import { AccountsInput } from '../../forms/accounts-input.tsx';
@@ -18,6 +17,7 @@ import { Form } from '../../forms/form.tsx';
 import { TextInput } from '../../forms/inputs.tsx';
 import { newId } from '../../forms/new-id.ts';
 import { readyAgent } from '../../loops/agent-fields.tsx';
+import { firstAccountsFor } from '../../loops/loop-draft.ts';
 import { showTerms } from './terms.tsx';
 
 interface Chosen {
@@ -44,16 +44,13 @@ function ImportDialog(): ReactNode {
     setChosen(undefined);
     const text = await readChosenFile(file);
     const { name = '', needs, settings } = await api('custom.read', { text });
-    const suited = needs.flatMap(
-      (need) => accounts.find(({ capabilities }) => capabilities.includes(need))?.id ?? [],
-    );
     setChosen({
       fileName: file.name,
       text,
       needs,
       mode: reachOf(settings).mode,
       name,
-      use: [...new Set(suited)],
+      use: firstAccountsFor(needs, accounts),
     });
   }
 
@@ -75,12 +72,7 @@ function ImportDialog(): ReactNode {
       <Form
         problem={task.problem}
         onSubmit={() => task.run(save)}
-        buttons={
-          <>
-            <CancelButton />
-            <Button label={t('Import')} look="primary" type="submit" isPending={task.isPending} />
-          </>
-        }
+        buttons={<SubmitButtons label={t('Import')} isPending={task.isPending} />}
       >
         <p className="muted">
           {t('Next you will see its commands and permissions. Nothing runs until you accept them.')}

@@ -8,7 +8,7 @@ import { go } from '../../app/navigation.ts';
 import { openLink } from '../../bridge/api.ts';
 import { Button } from '../../components/button.tsx';
 import { CommandMenu } from '../../components/command-menu.tsx';
-import { confirm, showDialog } from '../../components/dialogs.tsx';
+import { confirmDiscard, showDialog } from '../../components/dialogs.tsx';
 import { Detail, Scroller } from '../../components/layout.tsx';
 import { approve, reject, useReview } from '../../review/store.ts';
 import { dotted, moment } from '../../words/format.ts';
@@ -119,14 +119,9 @@ function decisions(
   };
   const afterAsking = (next: () => Promise<void>) => () =>
     draft.typing
-      ? confirm({
-          title: t('Discard your changes?'),
-          text: t('What you typed has not been saved.'),
-          label: t('Discard'),
-          run() {
-            draft.revert();
-            return next();
-          },
+      ? confirmDiscard(() => {
+          draft.revert();
+          return next();
         })
       : next();
 

@@ -5,10 +5,10 @@ import type { MailDetail } from '../../../core/loops/inbox.ts';
 import { keysOf } from '../../app/keys.ts';
 import type { Command } from '../../app/commands.ts';
 import { Button } from '../../components/button.tsx';
+import { CopyButton } from '../../components/copy-button.tsx';
 import { Notice, ProblemNotice, Working } from '../../components/notice.tsx';
 import { listed } from '../../words/format.ts';
 import type { Reading } from './mail.ts';
-import { copyCommand } from './typing.tsx';
 import type { Draft } from './use-draft.ts';
 
 interface Props {
@@ -73,7 +73,7 @@ export function DraftPanel({ mail, draft, reading, editor, save, rewrite }: Prop
       {stored && (typing || !isLocked) && (
         <div className="mail-tools">
           {isLocked && typing ? (
-            <Button {...copyCommand(typing.text)} look="quiet" />
+            <CopyButton label={t('Copy my text')} text={typing.text} look="quiet" />
           ) : (
             <Button {...rewrite} look="quiet" isDisabled={isSaving} />
           )}

@@ -1,12 +1,10 @@
-import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { t } from '../../../core/i18n/index.ts';
-import type { Command } from '../../app/commands.ts';
 import { api, onEvent } from '../../bridge/api.ts';
 import { Button } from '../../components/button.tsx';
+import { CopyButton } from '../../components/copy-button.tsx';
 import { Dialog, showDialog, useClose } from '../../components/dialogs.tsx';
-import { toast } from '../../components/toasts.tsx';
 
 export interface Typing {
   readonly text: string;
@@ -19,14 +17,6 @@ export const useTyping = create<Partial<Record<string, Typing>>>(() => ({}));
 
 export function setTyping(card: string, typing: Typing | undefined): void {
   useTyping.setState({ [card]: typing });
-}
-
-export function copyCommand(text: string): Command {
-  async function run(): Promise<void> {
-    await navigator.clipboard.writeText(text);
-    toast(t('Copied.'));
-  }
-  return { label: t('Copy my text'), icon: Copy, run };
 }
 
 // A card can leave by itself, when its draft is sent from the mailbox. What was typed must not go with it.
@@ -56,7 +46,7 @@ function Rescued({ text }: { text: string }): ReactNode {
       </div>
       <div className="dialog-footer">
         <Button label={t('Close')} run={useClose()} />
-        <Button {...copyCommand(text)} look="primary" />
+        <CopyButton label={t('Copy my text')} text={text} look="primary" />
       </div>
     </Dialog>
   );
