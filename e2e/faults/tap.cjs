@@ -53,6 +53,11 @@ globalThis.clearTimeout = (timer) => {
   real.clearTimeout(timer);
 };
 
+// Not only as the clock moves: a timer that was set for that very time may be due a moment later.
+setInterval(() => {
+  for (const { fire, dueAt } of timers.values()) if (dueAt <= Date.now()) fire();
+}, 50).unref();
+
 createInterface(line).on('line', (text) => {
   const order = JSON.parse(text);
   if (order.is === 'pass') {
@@ -60,6 +65,5 @@ createInterface(line).on('line', (text) => {
     held.delete(order.ticket);
   } else {
     ahead = order.ahead;
-    for (const { fire, dueAt } of timers.values()) if (dueAt <= Date.now()) fire();
   }
 });
