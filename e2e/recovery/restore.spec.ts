@@ -1,5 +1,7 @@
 import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { damageTable } from '../../main/backups/testing/harm.ts';
 import { launchApp, loopx, startApp } from '../harness/index.ts';
 import { concludes } from '../harness/sample-script.ts';
 import { expect, test } from '../harness/test.ts';
@@ -22,7 +24,8 @@ test('a damaged ledger is told of and restored, from the command, the dialog and
   scratch.defer(stage.strike);
   const writes = () =>
     stage.gitlab.requests.filter(({ method, path }) => method !== 'GET' && path.includes('/issues/'));
-  (await stage.addProject()).addIssue({ title: 'How do I split a bill?' });
+  const project = await stage.addProject();
+  project.addIssue({ title: 'How do I split a bill?' });
   stage.fixerPlays([concludes({ outcome: 'answered', reply: 'With split().' })]);
   await stage.addLoop({ writes: 'ask', project: { test: '' } });
   expect(outcomes(await stage.run())).toEqual(['answered']);
@@ -67,6 +70,29 @@ test('a damaged ledger is told of and restored, from the command, the dialog and
     await app.answerDialog('Restore');
     await shown('went back to its backup');
     await inspect(page, 'restored');
+  });
+
+  await test.step('damage in mid-run', async () => {
+    project.addIssue({ title: 'How do I add a tip?' });
+    expect(await command('loop', 'set', stage.id, '--writes', 'act')).toMatchObject({ status: 0 });
+    stage.script(() => {
+      const db = new Sqlite(join(scratch.dataFolder, 'ledger.db'));
+      damageTable(db, 'effects');
+      db.close();
+      return concludes({ outcome: 'answered', reply: 'With tip().' });
+    });
+    await app.api('run.start', { loop: stage.id });
+    await expect
+      .poll(
+        async () =>
+          (await app.seen()).notifications.filter(({ title }) => title === 'Loop X has stopped working'),
+        { timeout: 60_000 },
+      )
+      .toHaveLength(2);
+    await shown('is damaged');
+    expect(writes()).toHaveLength(written);
+    expect(await command('backup', 'restore')).toMatchObject({ status: 0 });
+    await shown('went back to its backup');
   });
 
   await test.step('Settings', async () => {
