@@ -198,3 +198,23 @@ test.each([
     expect(await app.alerts()).toEqual([]);
   },
 );
+
+test('a write whose answer a full disk lost is looked up, even if the loop has given up its account since', async () => {
+  const app = await keptLoop();
+  await app.api('account.add', { id: 'other', type: 'gitlab', settings: {}, secret: TOKEN });
+  let makeRoom;
+  app.world.write = (_deed, store) => {
+    makeRoom ??= fillUp(app.db(), ['effects']);
+    store();
+  };
+  app.world.issues = [issue(1)];
+  const { id } = await app.api('run.start', { loop: 'issues' });
+  await app.pass(0);
+
+  makeRoom();
+  await app.api('loop.update', { id: 'issues', kind: 'issues', use: ['other'], schedule: '0 0 29 2 *' });
+  await app.pass(10 * MINUTE);
+  expect((await app.api('run.show', { id })).items).toMatchObject([{ effects: [{ status: 'done' }] }]);
+  expect(await app.api('review.list', {})).toEqual([]);
+  expect(app.world.writtenKinds()).toEqual(['issue.comment']);
+});

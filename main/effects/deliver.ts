@@ -11,7 +11,7 @@ import { writeProgress } from '../runs/progress.ts';
 import { note } from '../runs/record.ts';
 import { closeBatch, delayBatch, holdBatch, stickBatch } from './batch.ts';
 import { writerOf } from './door.ts';
-import { perform } from './perform.ts';
+import { doubtStarted, perform } from './perform.ts';
 import { BETWEEN_LOOK_UPS, seek, seekForgotten } from './seek.ts';
 
 /** A write that is lost this often is not going to arrive. */
@@ -51,6 +51,8 @@ async function tryBatch(context: Context, id: string): Promise<void> {
 }
 
 async function advance(context: Context, batch: Batch): Promise<Next> {
+  // A full disk may have kept the last try from recording how it ended.
+  doubtStarted(context, batch.id);
   const effect = nextEffect(context, batch);
   if (effect?.status === 'unknown') return lookUp(context, batch, effect);
   const [suspect] = suspectsIn(context, batch);
@@ -118,7 +120,7 @@ function setBack(context: Context, batch: Batch, problem: Problem): Next {
   const passes = isTransient(problem) || problem.kind === 'timeout';
   const retries = passes && (batch.item !== undefined || batch.tries < MOST_MESSAGE_TRIES);
   const effect = nextEffect(context, batch);
-  if (effect && effect.status !== 'unknown') {
+  if (effect && effect.status !== 'unknown' && effect.status !== 'started') {
     context.ledger.effects.put({ ...effect, problem, status: retries ? 'proposed' : 'failed' });
   }
   if (retries) delayBatch(context, batch, problem);
