@@ -33,8 +33,8 @@ export interface HandledTable {
   /** The rest each change at most `limit` rows, and return how many. */
   dateNew(now: number, limit: number): number;
   dropSummaries(seenBefore: string, limit: number): number;
-  /** Among the keys with this prefix, removes those last seen `age` before the newest was. */
-  prune(loop: string, prefix: string, age: number, limit: number): number;
+  /** Among the keys with this prefix, removes those last seen `age` before the newest up to `now` was. */
+  prune(loop: string, prefix: string, age: number, now: number, limit: number): number;
   forget(loop: string, limit: number): number;
 }
 
@@ -57,9 +57,11 @@ export function handledTable(db: Database): HandledTable {
     dateNew: (now, limit) => change({ seenAt: instant(now) }, `${SEEN_AT} IS NULL`, limit),
     dropSummaries: (before, limit) =>
       change({ summary: '' }, `${SEEN_AT} < ? AND doc ->> 'summary' != ''`, before, limit),
-    prune(loop, prefix, age, limit) {
+    prune(loop, prefix, age, now, limit) {
       const own = 'loop = ? AND instr(key, ?) = 1';
-      const newest = rows.one(`WHERE ${own} ORDER BY ${SEEN_AT} DESC LIMIT 1`, loop, prefix)?.seenAt;
+      // A time to come was read off a wrong clock, and beside it every new row would look old.
+      const latest = `WHERE ${own} AND ${SEEN_AT} <= ? ORDER BY ${SEEN_AT} DESC LIMIT 1`;
+      const newest = rows.one(latest, loop, prefix, instant(now))?.seenAt;
       if (!newest) return 0;
       return remove(`${own} AND ${SEEN_AT} < ?`, loop, prefix, instant(Date.parse(newest) - age), limit);
     },

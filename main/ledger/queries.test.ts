@@ -42,7 +42,7 @@ test('the queries behind every tick, screen and sweep scan no table that grows',
     () => ledger.handled.get('a', 'b', 'c'),
     () => ledger.handled.dateNew(0, 200),
     () => ledger.handled.dropSummaries(THEN, 200),
-    () => ledger.handled.prune('a', '', 0, 200),
+    () => ledger.handled.prune('a', '', 0, 0, 200),
   ];
   for (const query of queries) query();
   const [db] = prepare.mock.contexts;

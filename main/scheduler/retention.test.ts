@@ -59,6 +59,21 @@ test('a mailbox that was not read for a year forgets nothing', async () => {
   expect(app.world.worked).toEqual(['home/1', 'work/1', 'work/2']);
 });
 
+test('a clock that was once a year ahead does not make new mail look old', async () => {
+  const app = await withMail(['work']);
+  for (const [days, key] of [
+    [365, 'work/1'],
+    [-365, 'work/2'],
+    [1, 'work/2'],
+  ] as const) {
+    await skipDays(app, days);
+    app.world.issues = [issue(1, { key })];
+    await app.run('mail');
+    await skipDays(app, 1);
+  }
+  expect(app.world.worked).toEqual(['work/1', 'work/2']);
+});
+
 test('an issue that comes back after years is not done again, though its summary has gone', async () => {
   const app = await engineWithLoop({ schedule: '0 0 29 2 *' }, { now: '2028-03-01T09:00:00Z' });
   app.world.work = (item) => answer('Yes.', { summary: `About ${item.key}.` });

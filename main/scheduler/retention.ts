@@ -59,9 +59,9 @@ export function pruneHistory(context: Context): number {
 }
 
 /** Age counts from the last that the loop saw, not from now, so a pause or an outage forgets nothing. */
-function handledSweeps({ ledger, loops }: Context, id: string): (() => number)[] {
+function handledSweeps({ ledger, loops, clock }: Context, id: string): (() => number)[] {
   const loop = loops.get(id);
-  const behind = (prefix: string) => () => ledger.handled.prune(id, prefix, WINDOW, AT_ONCE);
+  const behind = (prefix: string) => () => ledger.handled.prune(id, prefix, WINDOW, clock.now(), AT_ONCE);
   // Each mailbox has a window of its own.
   const mailboxes = (loop?.use ?? [])
     .filter((account) => hasCapability(ledger, account, 'mail'))
