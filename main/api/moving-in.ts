@@ -2,7 +2,7 @@ import type { movingInCalls } from '../../core/api/moving-in.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { Context } from '../context.ts';
 import { applyMove } from '../moving-in/apply.ts';
-import { exportConfiguration } from '../moving-in/export.ts';
+import { exportConfiguration, requireRestorable } from '../moving-in/export.ts';
 import { planMove } from '../moving-in/plan.ts';
 
 export function movingInHandlers(context: Context): Handlers<typeof movingInCalls> {
@@ -15,7 +15,9 @@ export function movingInHandlers(context: Context): Handlers<typeof movingInCall
     async 'move.export'() {
       await context.vault.openAll();
       context.loops.refresh();
-      return exportConfiguration(context);
+      const exported = exportConfiguration(context);
+      requireRestorable(exported.text);
+      return exported;
     },
   };
 }

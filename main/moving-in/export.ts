@@ -86,12 +86,15 @@ export function exportConfiguration(context: Context): {
     withheld,
   };
   const day = instant(clock.now()).slice(0, 10);
-  const text = `${JSON.stringify(file, undefined, 2)}\n`;
-  if (Buffer.byteLength(text) > LARGEST_SAVED_TEXT)
-    fail('invalid', t('The export would be over 2 MB, which is too large to restore.'), {
-      fix: t('Shorten the longest instructions or lists of feeds, or copy a backup instead.'),
-    });
-  return { fileName: `${FORMAT}-${day}.json`, text, withheld };
+  return { fileName: `${FORMAT}-${day}.json`, text: `${JSON.stringify(file, undefined, 2)}\n`, withheld };
+}
+
+/** For an export that the owner takes away. The copy that is kept before an import may be of any size. */
+export function requireRestorable(text: string): void {
+  if (Buffer.byteLength(text) <= LARGEST_SAVED_TEXT) return;
+  fail('invalid', t('The export would be over 2 MB, which is too large to restore.'), {
+    fix: t('Shorten the longest instructions or lists of feeds, or copy a backup instead.'),
+  });
 }
 
 export function isSetUp({

@@ -237,3 +237,15 @@ test('an export holds no secret, and its restore needs its commands accepted and
   );
   expect((await move(old, source)).backup).toBeUndefined();
 });
+
+test('a configuration that is too large to export can still have more moved in', async () => {
+  const app = await oldHome();
+  mkdirSync(app.path('instructions', 'loops'), { recursive: true });
+  for (let number = 0; number < 7; number++) {
+    await app.api('loop.add', { id: `long-${number}`, kind: 'daily-digest' });
+    writeFileSync(app.path('instructions', 'loops', `long-${number}.md`), '长'.repeat(100_000));
+  }
+  await expect(app.api('move.export', {})).rejects.toThrow('over 2 MB');
+  await move(app, PYTHON);
+  expect(await app.api('loop.list', {})).toHaveLength(17);
+});
