@@ -70,6 +70,13 @@ export interface LoopManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly recaps?: boolean;
   /** It runs a project's commands, so it shares the lane of `full` loops whatever its mode. */
   readonly isLong?: boolean;
+  /**
+   * How the keys start of items from a window of time that only moves forward, and is far shorter than 90 days;
+   * `''` for all. Mail needs no entry. Any other item can come back, so that it was handled is kept for good.
+   */
+  readonly passingKeys?: readonly string[];
+  /** Its notes that only help, by how their names start. Only those that were written last are kept. */
+  readonly hints?: { readonly prefix: string; readonly kept: number };
   /** Sentences for the permissions card, beyond what its mode and effects say. */
   readonly abilities?: readonly string[];
   /** For a kind whose loops differ in what they may do: what replaces the above for one with these settings. */

@@ -12,6 +12,7 @@ export const bot: LoopManifest<typeof BotSettings> = {
   mode: 'tools',
   effects: ['chat.send', 'chat.mark'],
   polls: true,
+  passingKeys: [''],
   defaultSchedule: '',
   settings: BotSettings,
 };

@@ -37,6 +37,7 @@ export const ciDoctor: LoopManifest<typeof CiDoctorSettings> = {
   mode: 'sealed',
   effects: [],
   polls: true,
+  hints: { prefix: 'green/', kept: 1000 },
   defaultSchedule: '0 * * * *',
   settings: CiDoctorSettings,
 };

@@ -12,6 +12,7 @@ export const custom: LoopManifest<typeof CustomSettings> = {
   mode: 'sealed',
   effects: [],
   polls: true,
+  passingKeys: ['clock', 'event/'],
   defaultSchedule: '0 9 * * 1-5',
   settings: CustomSettings,
   reachOf,

@@ -25,6 +25,7 @@ export const dailyDigest: LoopManifest<typeof DailyDigestSettings> = {
   accepts: ['issues', 'changes', 'todos', 'calendar'],
   effects: [],
   recaps: true,
+  passingKeys: [''],
   defaultSchedule: '30 8 * * 1-5',
   settings: DailyDigestSettings,
 };

@@ -11,6 +11,7 @@ export const inbox: LoopManifest<typeof InboxSettings> = {
   effects: ['mail.label', 'mail.draft'],
   polls: true,
   warnsWithoutAgent: (settings) => InboxSettings.parse(settings).vip.length > 0,
+  passingKeys: ['digest/'],
   defaultSchedule: '*/30 9-17 * * 1-5',
   settings: InboxSettings,
 };

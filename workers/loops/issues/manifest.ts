@@ -69,6 +69,7 @@ export const issues: LoopManifest<typeof IssuesSettings> = {
   accepts: ['pages'],
   mode: 'full',
   effects: ['issue.comment', 'issue.label', 'branch.push', 'change.open', 'change.reply'],
+  hints: { prefix: 'checkpoint/', kept: 100 },
   defaultSchedule: '0 10 * * 1-5',
   settings: IssuesSettings,
 };

@@ -30,6 +30,8 @@ export const meetingPrep: LoopManifest<typeof MeetingSettings> = {
   effects: [],
   polls: true,
   punctual: true,
+  passingKeys: [''],
+  hints: { prefix: 'history/', kept: 1000 },
   defaultSchedule: '*/15 * * * *',
   settings: MeetingSettings,
 };

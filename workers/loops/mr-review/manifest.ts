@@ -44,6 +44,7 @@ export const mrReview: LoopManifest<typeof MrReviewSettings> = {
   mode: 'sealed',
   effects: ['review.draft'],
   polls: true,
+  hints: { prefix: 'notes/', kept: 500 },
   defaultSchedule: '0 * * * *',
   settings: MrReviewSettings,
 };

@@ -38,6 +38,8 @@ export const releaseNotes: LoopManifest<typeof ReleaseNotesSettings> = {
   mode: 'sealed',
   effects: [],
   polls: true,
+  // It keeps its own list of the tags that have had their notes.
+  passingKeys: [''],
   defaultSchedule: '0 * * * *',
   settings: ReleaseNotesSettings,
 };

@@ -33,6 +33,7 @@ export const rss: LoopManifest<typeof RssLoopSettings> = {
   needs: ['feeds'],
   mode: 'sealed',
   effects: [],
+  passingKeys: [''],
   defaultSchedule: '0 8 * * *',
   settings: RssLoopSettings,
 };

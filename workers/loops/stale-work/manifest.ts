@@ -27,6 +27,7 @@ export const staleWork: LoopManifest<typeof StaleWorkSettings> = {
   needs: ['issues'],
   accepts: ['changes'],
   effects: [],
+  passingKeys: [''],
   defaultSchedule: '0 9 * * 1',
   settings: StaleWorkSettings,
 };

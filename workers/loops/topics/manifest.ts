@@ -61,6 +61,7 @@ export const topics: LoopManifest<typeof TopicsSettings> = {
   accepts: ['search'],
   mode: 'research',
   effects: [],
+  passingKeys: [''],
   defaultSchedule: '0 8 * * *',
   settings: TopicsSettings,
 };
