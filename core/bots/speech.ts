@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { ChatMarkState } from '../capabilities/chat.ts';
 import type { EffectOf } from '../effects.ts';
+import { bytesOf, startOf } from '../text/bytes.ts';
 
 // What an agent may hand to its three writing tools. None has a target: code knows the thread.
 
@@ -23,7 +25,7 @@ export type Speech = z.infer<typeof Speech>;
 
 export const Mark = z.object({
   message: z.string().max(200).describe('The id of a message in this thread.'),
-  state: z.enum(['working', 'done', 'blocked']),
+  state: ChatMarkState,
   note: z
     .string()
     .trim()
@@ -47,12 +49,7 @@ export function fitReply(text: string, summary = ''): Pick<EffectOf<'chat.send'>
   return { body: clipBytes(summary || opening), attachment: { name: 'reply.md', text } };
 }
 
-function bytesOf(text: string): number {
-  return new TextEncoder().encode(text).length;
-}
-
 function clipBytes(text: string): string {
   if (bytesOf(text) <= LONGEST_REPLY_BYTES) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(LONGEST_REPLY_BYTES - bytesOf('…')));
-  return `${text.slice(0, read)}…`;
+  return `${startOf(text, LONGEST_REPLY_BYTES - bytesOf('…'))}…`;
 }

@@ -1,14 +1,9 @@
 // Fits text into a number of UTF-8 bytes, never cutting inside a character.
+import { bytesOf, startOf } from '../text/bytes.ts';
 
 const GAP = '\n[…]\n';
 /** Below this a line says too little to be worth its place. */
 const SHORTEST_LINE = 120;
-
-const encoder = new TextEncoder();
-
-export function bytesOf(text: string): number {
-  return encoder.encode(text).length;
-}
 
 /** Shares room by weight. Whoever wants less than their share leaves the rest to the others. */
 export function shareOut(room: number, claims: readonly { want: number; weight: number }[]): number[] {
@@ -30,7 +25,7 @@ export function fitText(text: string, bytes: number): string {
   if (bytesOf(text) <= bytes) return text;
   const half = Math.floor((bytes - bytesOf(GAP)) / 2);
   if (half <= 0) return '';
-  const encoded = encoder.encode(text);
+  const encoded = new TextEncoder().encode(text);
   let from = encoded.length - half;
   while (((encoded[from] ?? 0) & 0xc0) === 0x80) from++;
   return startOf(text, half) + GAP + new TextDecoder().decode(encoded.subarray(from));
@@ -56,8 +51,4 @@ export function fitList(lines: readonly string[], bytes: number): string {
     return bytesOf(line) < share ? line : `${startOf(line, share - bytesOf('…\n'))}…`;
   });
   return [...kept, ...(kept.length < lines.length ? [note(lines.length - kept.length)] : [])].join('\n');
-}
-
-function startOf(text: string, bytes: number): string {
-  return text.slice(0, encoder.encodeInto(text, new Uint8Array(bytes)).read);
 }

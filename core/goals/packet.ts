@@ -1,7 +1,8 @@
+import { bytesOf } from '../text/bytes.ts';
 import { oneLine, stripControls } from '../text/plain.ts';
 import { budgetOf } from './budget.ts';
 import { STALLS_BEFORE_REPLAN } from './course.ts';
-import { bytesOf, fitList, fitText, shareOut } from './fit.ts';
+import { fitList, fitText, shareOut } from './fit.ts';
 import { OBJECTIVE, type DeadEnd, type Gate, type Goal, type Moment, type Step, type Todo } from './goal.ts';
 import { reachOf } from './grants.ts';
 import { checksOf, openTodos, todoNamed } from './todos.ts';

@@ -1,16 +1,11 @@
 import { z } from 'zod';
-import { Instant } from '../basics.ts';
+import { Id, Instant } from '../basics.ts';
 import { ShortText } from '../fields.ts';
-import { t } from '../i18n/index.ts';
 import { ProjectSettings } from '../project-settings.ts';
 import { Command, PathPattern } from './settings.ts';
 
 // All that an agent or a client can put forward. None of it has a place for a check of the goal's own,
 // and a scope here is only ever a request.
-
-export const TodoId = z.string().regex(/^[a-z0-9][a-z0-9_-]{0,47}$/i, {
-  error: () => t('Use up to 48 letters, digits, dashes or underscores, starting with a letter or digit.'),
-});
 
 /** What a gate asks for. */
 export const Scope = z.discriminatedUnion('kind', [
@@ -36,13 +31,13 @@ export const Condition = z.discriminatedUnion('kind', [
 export type Condition = z.infer<typeof Condition>;
 
 export const TodoDraft = z.object({
-  id: TodoId,
+  id: Id,
   title: ShortText.min(1),
   detail: z.string().trim().max(2000).default(''),
   /** 1 comes first. */
   priority: z.int().min(1).max(5).default(3),
   /** Ids of the todos that must be done first. */
-  after: z.array(TodoId).max(50).default([]),
+  after: z.array(Id).max(50).default([]),
   /** It runs only in the sandbox. Without one, the acceptance checks decide. */
   check: Command.default(''),
   waitsFor: Condition.optional(),

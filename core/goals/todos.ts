@@ -1,6 +1,6 @@
 import { t } from '../i18n/index.ts';
 import { fail } from '../problem.ts';
-import { clip, fold, oneLine } from '../text/plain.ts';
+import { clip, clippedLine, fold } from '../text/plain.ts';
 import { OBJECTIVE, type Gate, type Goal, type Todo } from './goal.ts';
 import type { Condition, TodoDraft } from './proposals.ts';
 import type { GoalSettings } from './settings.ts';
@@ -14,7 +14,7 @@ export type Standing =
   | { readonly is: 'waiting'; readonly condition: Condition };
 
 export function titleOf({ objective }: GoalSettings): string {
-  return clip(oneLine(objective.split('\n', 1)[0] ?? ''), 120);
+  return clippedLine(objective.split('\n', 1)[0] ?? '', 120);
 }
 
 export function todoNamed(goal: Goal, id: string): Todo {

@@ -19,6 +19,11 @@ export function clip(text: string, limit: number): string {
   return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** Outside text as a title or a name: one line, of at most `limit` units. */
+export function clippedLine(text: string, limit: number): string {
+  return clip(oneLine(text), limit);
+}
+
 /** For comparing only: the same words in another case, width or spacing come out equal. */
 export function fold(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();

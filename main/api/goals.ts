@@ -1,7 +1,7 @@
 import type { goalCalls, GoalView } from '../../core/api/goals.ts';
-import { bytesOf } from '../../core/goals/fit.ts';
 import { OBJECTIVE } from '../../core/goals/goal.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
+import { bytesOf } from '../../core/text/bytes.ts';
 import type { Context } from '../context.ts';
 import * as clients from '../goals/clients.ts';
 import * as owner from '../goals/commands.ts';

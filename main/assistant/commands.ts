@@ -3,7 +3,7 @@ import { isUnderWay } from '../../core/api/assistant.ts';
 import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { clip, oneLine, stripControls } from '../../core/text/plain.ts';
+import { clippedLine, stripControls } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
 import type { Context } from '../context.ts';
 import type { ExchangeRow } from '../ledger/conversations.ts';
@@ -29,7 +29,7 @@ export async function ask(context: Context, talks: Talks, asked: Asked): Promise
   const at = instant(clock.now());
   const conversation =
     asked.conversation === undefined
-      ? { id: shortId(), title: clip(oneLine(question), 100), agent: undefined }
+      ? { id: shortId(), title: clippedLine(question, 100), agent: undefined }
       : conversationNamed(context, asked.conversation);
   refuseUnfit(context, conversation.id, question);
 

@@ -1,6 +1,6 @@
 import type { ChatMessage } from '../../core/capabilities/chat.ts';
 import { plural, t } from '../../core/i18n/index.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { Context } from '../context.ts';
 import { putCard } from '../effects/cards.ts';
 import { keyOf } from '../effects/door.ts';
@@ -36,7 +36,7 @@ export function listUnanswered(context: Context, bot: Bot, message: ChatMessage,
   const matter = context.ledger.cards.get(id)?.bot;
   const before = matter?.type === 'unanswered' ? matter : { count: 0, messages: [] };
   const { sender, text, at, url } = message;
-  const added = { from: sender.name, text: clip(oneLine(text), 200), at, url, why };
+  const added = { from: sender.name, text: clippedLine(text, 200), at, url, why };
   const messages = [...before.messages, added].slice(-MOST_LISTED);
   const count = before.count + 1;
   const title = plural(

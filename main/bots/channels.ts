@@ -3,7 +3,7 @@ import type { Level } from '../../core/bots/seat.ts';
 import type { ChatChannel } from '../../core/capabilities/chat.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { clip, fold, oneLine } from '../../core/text/plain.ts';
+import { clippedLine, fold } from '../../core/text/plain.ts';
 import { accountsNamed } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import { removeCard } from '../effects/cards.ts';
@@ -72,7 +72,7 @@ export function onInvitation(context: Context, bot: Bot, channel: ChatChannel, b
   if (by !== undefined && by === bot.seat.owner?.id) return admitChannel(context, bot, channel, 'mentions');
   const id = cardOf(bot.id, channel);
   if (context.ledger.cards.get(id) || !hasRoomForRequest(context, bot)) return;
-  const values = { bot: titleOf(bot.loop), channel: clip(oneLine(channel.name), 100) };
+  const values = { bot: titleOf(bot.loop), channel: clippedLine(channel.name, 100) };
   putRequest(context, bot, {
     id,
     title: t('Admit {{bot}} to #{{channel}}?', values),

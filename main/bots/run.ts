@@ -8,7 +8,7 @@ import type { ChatTurn, Conversation } from '../../core/protocol/chat.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls, RunResult } from '../../core/protocol/worker.ts';
 import type { Item } from '../../core/runs.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import { accountsNamed } from '../accounts/registry.ts';
 import type { Context } from '../context.ts';
 import { ledgerCalls } from '../ledger-views.ts';
@@ -155,7 +155,7 @@ function itemOf({ ledger }: Context, bot: Bot, { reach }: Conversation, wake: Wa
     key: wake.id,
     revision: '1',
     reference: channel ? `#${channel.name}` : t('Direct message'),
-    title: clip(oneLine(wake.reminders > 0 ? t('Reminder about {{message}}', { message: said }) : said), 200),
+    title: clippedLine(wake.reminders > 0 ? t('Reminder about {{message}}', { message: said }) : said, 200),
     url: message?.url,
     confidential: reach === 'private',
   };

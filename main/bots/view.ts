@@ -3,7 +3,7 @@ import { DAY, instant } from '../../core/basics.ts';
 import { isHibernating } from '../../core/bots/seat.ts';
 import type { BotStanding } from '../../core/bots/standing.ts';
 import type { Problem } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { Context } from '../context.ts';
 import { titleOf } from '../loops/kinds.ts';
 import { isPaused } from '../scheduler/pause.ts';
@@ -37,7 +37,7 @@ export function botView(context: Context, bot: Bot): BotView {
       thread,
       at,
       person,
-      about: clip(oneLine(ledger.chatMessages.get(bot.id, channel, message)?.text ?? ''), 200),
+      about: clippedLine(ledger.chatMessages.get(bot.id, channel, message)?.text ?? '', 200),
     })),
   };
 }

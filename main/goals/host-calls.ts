@@ -1,5 +1,4 @@
 import { costsATurn, spend } from '../../core/goals/budget.ts';
-import { bytesOf } from '../../core/goals/fit.ts';
 import { decide } from '../../core/goals/decide.ts';
 import { HandIn, type Goal, type Lease, type Origin } from '../../core/goals/goal.ts';
 import { reachOf } from '../../core/goals/grants.ts';
@@ -14,6 +13,7 @@ import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
 import type { HostCalls } from '../../core/protocol/worker.ts';
+import { bytesOf } from '../../core/text/bytes.ts';
 import type { Context } from '../context.ts';
 import { runNamed } from '../runs/record.ts';
 import { scrub } from '../vault/scrub.ts';

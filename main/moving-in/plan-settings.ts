@@ -3,7 +3,7 @@ import { AGENTS } from '../../core/agents.ts';
 import { series, t } from '../../core/i18n/index.ts';
 import { DEFAULT_PREFERENCES, Preferences } from '../../core/preferences.ts';
 import { fail } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import { refuseUnused } from '../agents/setup.ts';
 import type { Context } from '../context.ts';
 import { readInstructions } from '../loops/instructions.ts';
@@ -23,7 +23,7 @@ export function instructionsFit(context: Context, loop: string | undefined, text
 export function planInstructions(context: Context, name: string, text: string): Step {
   const fits = instructionsFit(context, undefined, text);
   if (readInstructions(context)) return { item: present(name, fits) };
-  return { item: added({ name, notes: [] }, clip(oneLine(text), 200)), instructions: { text } };
+  return { item: added({ name, notes: [] }, clippedLine(text, 200)), instructions: { text } };
 }
 
 /** An agent that has any setting keeps all of them, so its stored keys never reach another program. */

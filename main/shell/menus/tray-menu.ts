@@ -5,7 +5,7 @@ import type { ReviewCard } from '../../../core/api/review.ts';
 import type { Status } from '../../../core/api/status.ts';
 import { HOUR, instant } from '../../../core/basics.ts';
 import { plural, t } from '../../../core/i18n/index.ts';
-import { clip, stripControls } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 import { SEPARATOR } from './app-menu.ts';
 import { botLine, isRunning, loopLine, statusLine } from './presence.ts';
 
@@ -102,5 +102,5 @@ function heading(text: string): Item {
 
 /** Outside text as one short line. A lone `&` would be read as a shortcut's mark, and vanish. */
 function label(text: string): string {
-  return clip(stripControls(text).replaceAll(/\s+/g, ' ').trim(), LABEL_LENGTH).replaceAll('&', '&&');
+  return clippedLine(text, LABEL_LENGTH).replaceAll('&', '&&');
 }

@@ -1,6 +1,7 @@
 import type { Place } from '../../../core/api/app.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Problem } from '../../../core/problem.ts';
+import { startOf } from '../../../core/text/bytes.ts';
 import type { Platform } from '../../platform.ts';
 
 /** The part of Electron's `Notification` that is used. Only Electron 42 and later tell of `failed`. */
@@ -57,6 +58,6 @@ export function createNotifier(desktop: {
 }
 
 function fit(text: string): string {
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(TEXT_BYTES));
-  return read < text.length ? `${text.slice(0, read)}…` : text;
+  const start = startOf(text, TEXT_BYTES);
+  return start === text ? text : `${start}…`;
 }
