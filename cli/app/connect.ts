@@ -7,9 +7,9 @@ import { MINUTE } from '../../core/basics.ts';
 import { refuseText } from '../../core/limits.ts';
 import { dataFolderOf, isPrivateFolder, socketPlace, TEMPORARY_FOLDER } from '../../core/locations.ts';
 import { fail, type Problem } from '../../core/problem.ts';
-import { jsonLine, jsonLineReader, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
-import { createPeer } from '../../core/protocol/peer.ts';
-import { serve, type Dispatch } from '../../core/protocol/rpc.ts';
+import { jsonLine, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
+import { linePeer } from '../../core/protocol/line-peer.ts';
+import type { Dispatch } from '../../core/protocol/rpc.ts';
 
 export interface Connection {
   readonly dispatch: Dispatch;
@@ -57,15 +57,7 @@ async function findSocket(dataFolder: string): Promise<string | undefined> {
 
 function openSocket(path: string): Connection {
   const socket = connect(path);
-  const peer = createPeer((message) => socket.write(jsonLine(message)), serve({}, {}));
-  const read = jsonLineReader();
-  socket.on('data', (chunk: Buffer) => {
-    try {
-      for (const message of read(chunk)) peer.receive(message);
-    } catch {
-      socket.destroy();
-    }
-  });
+  const peer = linePeer(socket);
   socket.on('error', () => socket.destroy());
   socket.on('close', () => peer.close(APP_LEFT));
 

@@ -16,6 +16,8 @@ export interface Network {
 }
 
 const CONNECT_TIMEOUT = 15 * SECOND;
+/** Of one WebSocket message, also once it is unpacked. */
+const LARGEST_MESSAGE = 4 * 2 ** 20;
 
 const trustStores = new Map<string, SecureContext>();
 
@@ -90,11 +92,12 @@ export function createDispatcher(
   const secureContext = secure ? trusting(authorities) : undefined;
   // HTTP/1.1 with one request at a time, so that undici never replays a request by itself.
   const tls = { secureContext, rejectUnauthorized: true, allowH2: false, timeout: CONNECT_TIMEOUT };
-  if (!proxy) return new Agent({ connect: tls, allowH2: false });
+  const limits = { allowH2: false, webSocket: { maxPayloadSize: LARGEST_MESSAGE } };
+  if (!proxy) return new Agent({ connect: tls, ...limits });
   const uri = proxy.replace(/^socks5h:/i, 'socks5:');
   // Outside a tunnel, a proxy would replace the Host header with the numeric address.
   const pinned = pinnedName && { proxyTunnel: true, requestTls: { ...tls, servername: pinnedName } };
-  return new ProxyAgent({ uri, requestTls: tls, proxyTls: tls, allowH2: false, ...pinned });
+  return new ProxyAgent({ uri, requestTls: tls, proxyTls: tls, ...limits, ...pinned });
 }
 
 /** Reading the system's authorities takes about a tenth of a second, too long to repeat for each of 200 feeds. */

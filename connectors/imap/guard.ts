@@ -19,6 +19,8 @@ declare module 'imapflow' {
 export class GuardedImap extends ImapFlow {
   /** imapflow answers some failures with a bare `false`. This is the reason behind the latest one. */
   lastFailure: unknown;
+  /** Why the connection broke. The command that was waiting learns only that it has gone. */
+  brokenBy: unknown;
   readonly #effects: readonly EffectKind[];
   /** Both as they are written on the wire. */
   #drafts: string | undefined;
@@ -28,6 +30,7 @@ export class GuardedImap extends ImapFlow {
   constructor(options: ImapFlowOptions, effects: readonly EffectKind[]) {
     super(options);
     this.#effects = effects;
+    this.on('error', (error) => void (this.brokenBy = error));
   }
 
   /** Finds the folders by their use, which also tells the guard which one is Drafts. */

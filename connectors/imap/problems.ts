@@ -29,6 +29,11 @@ export function wasDeclined(error: unknown): boolean {
   return /^(?:NO|BAD)$/.test(ImapError.safeParse(error).data?.responseStatus ?? '');
 }
 
+/** Whether a line, a literal or a whole answer passed its limit. */
+export function isTooLarge(error: unknown): boolean {
+  return ImapError.safeParse(error).data?.code.endsWith('TooLarge') ?? false;
+}
+
 export function messageGone(): never {
   return fail('not-found', t('That message is no longer where it was in the mailbox.'));
 }
@@ -40,6 +45,7 @@ export function problemOfImap(error: unknown, { host, proxy, secrets, wrote }: C
     return problemOfAnswer(facts, host, clip(oneLine(redact(facts.responseText, secrets)), 200));
   }
   if (wrote) return unconfirmed(host);
+  if (isTooLarge(error)) return problemOfFailure({ cause: 'too-large', sent: true }, host, proxy);
   if (/^ERR_SSL|EPROTO|GREETING_TIMEOUT/.test(facts.code) || (facts.tlsFailed && facts.code === '')) {
     return {
       kind: 'unreachable',

@@ -92,6 +92,18 @@ test('T7: a server that is down or hangs up is unreachable, and is tried afresh'
   expect((await mailbox.test()).identity).toBe(mailbox.owner.address);
 });
 
+test.each(['* OK ', '* SEARCH'])(
+  'an oversized answer in place of "%s" is named as too large',
+  async (head) => {
+    const oversized = '* 1 FETCH (BODY[1] {16000001}\r\n';
+    const mailbox = await start({ rewrite: (line) => (line.startsWith(head) ? oversized : line) });
+    expect(await problemOf(mailbox.peek({}))).toMatchObject({
+      kind: 'bad-answer',
+      message: expect.stringContaining('larger than'),
+    });
+  },
+);
+
 test('a silent server ends in a time-out, or at once when the job is stopped', async () => {
   const silent = createServer(
     (socket) =>

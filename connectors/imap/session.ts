@@ -5,7 +5,7 @@ import type { ClientContext } from '../client.ts';
 import { toAddress } from '../mail/headers.ts';
 import { GuardedImap } from './guard.ts';
 import type { ImapSettings } from './manifest.ts';
-import { problemOfImap } from './problems.ts';
+import { isTooLarge, problemOfImap } from './problems.ts';
 import { routeTo, serverOf } from './server.ts';
 
 const CONNECT_TIMEOUT = 15 * SECOND;
@@ -64,7 +64,8 @@ export function createSession(
     } catch (error) {
       if (!current) close();
       if (!wrote) signal.throwIfAborted();
-      const cause = ended.aborted ? Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' }) : error;
+      const reason = isTooLarge(imap.brokenBy) ? imap.brokenBy : error;
+      const cause = ended.aborted ? Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' }) : reason;
       const secrets = [
         pass,
         ...[pass, `\0${user}\0${pass}`].map((text) => Buffer.from(text).toString('base64')),
@@ -106,8 +107,6 @@ const QUIET = {
 } as const;
 
 async function signIn(imap: GuardedImap): Promise<Pick<Visit, 'imap' | 'folders'>> {
-  // The command that was waiting fails too, and that is where the error is dealt with.
-  imap.on('error', () => undefined);
   await imap.connect();
   // NetEase opens no folder for a client that has not named itself after signing in.
   if (imap.capabilities.has('ID'))

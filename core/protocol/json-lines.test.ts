@@ -22,5 +22,5 @@ test('M6: values survive being cut into chunks anywhere', async () => {
 test('the limit is for one line, and applies before the line ends', () => {
   const read = jsonLineReader(10);
   expect(read(bytesOf('1234567\n1234567\n123456'))).toEqual([1234567, 1234567]);
-  expect(() => read(bytesOf('78901'))).toThrow(/longer than 10/);
+  expect(() => read(bytesOf('78901'))).toThrow(/too much text/);
 });

@@ -1,3 +1,5 @@
+import { refuseText } from '../limits.ts';
+
 /** The most that a client may send in one call. The longest real input is well under a tenth of it. */
 export const LARGEST_CALL = 4 * 1024 * 1024;
 
@@ -18,7 +20,7 @@ export function jsonLineReader(limit = Infinity): (chunk: Uint8Array) => unknown
 
   function append(part: Uint8Array): void {
     bytes += part.length;
-    if (bytes > limit) throw new RangeError(`A line is longer than ${limit} bytes.`);
+    if (bytes > limit) refuseText();
     line += decoder.decode(part, { stream: true });
   }
 

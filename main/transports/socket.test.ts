@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { jsonLine, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
 import { serveSocket, socketPathFor } from './socket.ts';
@@ -72,14 +73,17 @@ test('replaces the socket of an app that was killed, but not that of one that ru
 });
 
 test.each([
-  ['is not JSON', 'GET / HTTP/1.1\r\n\r\n'],
-  ['is too long', jsonLine({ id: 1, name: 'echo', input: 'x'.repeat(LARGEST_CALL) })],
-])('drops a client whose line %s, and serves the next', async (_, text) => {
+  ['is not JSON', 'GET / HTTP/1.1\r\n\r\n', 'JSON'],
+  ['is too long', jsonLine({ id: 1, name: 'echo', input: 'x'.repeat(2 * LARGEST_CALL) }), 'too much text'],
+])('tells a client that its line %s, takes no more from it, and serves the next', async (_, line, cause) => {
   const dispatch = vi.fn(echo);
   const { path } = await serve(scratchFolder(), dispatch);
-  const socket = connect(path).on('error', () => undefined);
-  socket.write(text);
-  await new Promise((resolve) => socket.on('close', resolve));
+  const socket = connect(path);
+  socket.write(line + jsonLine({ id: 2, name: 'echo', input: 1 }));
+  expect(await json(socket)).toMatchObject({
+    id: 0,
+    reply: { problem: { kind: 'invalid', message: expect.stringContaining(cause) } },
+  });
   expect(dispatch).not.toHaveBeenCalled();
   expect(await call(path, 1)).toBe(1);
 });

@@ -6,8 +6,8 @@ import { dirname } from 'node:path';
 import { t } from '../../core/i18n/index.ts';
 import { isPrivateFolder, socketPlace, TEMPORARY_FOLDER } from '../../core/locations.ts';
 import { fail } from '../../core/problem.ts';
-import { jsonLine, jsonLineReader, LARGEST_CALL } from '../../core/protocol/json-lines.ts';
-import { createPeer } from '../../core/protocol/peer.ts';
+import { LARGEST_CALL } from '../../core/protocol/json-lines.ts';
+import { linePeer } from '../../core/protocol/line-peer.ts';
 import type { Dispatch } from '../../core/protocol/rpc.ts';
 
 export interface SocketServer {
@@ -40,7 +40,9 @@ export async function serveSocket(options: {
   const server = createServer((socket) => {
     clients.add(socket);
     socket.on('close', () => clients.delete(socket));
-    answerClient(socket, options.dispatch);
+    // A client may leave at any moment. What it asked for goes on without it.
+    socket.on('error', () => socket.destroy());
+    linePeer(socket, options.dispatch, LARGEST_CALL);
   });
   await once(server.listen(path), 'listening');
   await chmod(path, 0o600);
@@ -53,23 +55,6 @@ export async function serveSocket(options: {
       await closed;
     },
   };
-}
-
-function answerClient(socket: Socket, dispatch: Dispatch): void {
-  const peer = createPeer((message) => {
-    if (socket.writable) socket.write(jsonLine(message));
-  }, dispatch);
-  const read = jsonLineReader(LARGEST_CALL);
-
-  socket.on('data', (chunk: Buffer) => {
-    try {
-      for (const message of read(chunk)) peer.receive(message);
-    } catch {
-      socket.destroy();
-    }
-  });
-  // A client may leave at any moment. What it asked for goes on without it.
-  socket.on('error', () => socket.destroy());
 }
 
 async function ensurePrivateFolder(folder: string): Promise<void> {

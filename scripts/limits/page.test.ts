@@ -52,6 +52,10 @@ const ROWS = {
   'Its events': [of('connectors/ics/events', 'MOST_EVENTS'), of('connectors/ics/rule', 'MOST_OCCURRENCES')],
   "An issue's images": of('connectors/images', 'MAX_IMAGES', 'MAX_IMAGE_BYTES'),
   'Issues of a `local`': of('connectors/local/issue-files', 'MAX_FILES', 'MAX_FILE_BYTES'),
+  'A message on a chat': [
+    of('connectors/http/network', 'LARGEST_MESSAGE'),
+    runInNewContext(/^ +maxPayload: ([\d *]+),/m.exec(read('node_modules/ws/lib/websocket.js'))[1]),
+  ],
   'A chat message': of('main/bots/hear', 'LONGEST_MESSAGE'),
   'One event': of('workers/agents/json-lines', 'LONGEST_LINE'),
   'An answer in a conversation': of('workers/sessions/conversation', 'LONGEST_ANSWER'),

@@ -29,7 +29,7 @@ test.each([
     'bytes in a line of the socket',
     LARGEST_CALL,
     (count) => jsonLineReader(LARGEST_CALL)(bytes(count)),
-    /longer/,
+    /too much text/,
   ],
   ['feeds', 2000, (count) => readFeedList(lines(count, (n) => `example.com/${n}`).join('\n')), /2000 feeds/],
   ['sender rules', 2000, (count) => SenderRules.parse(lines(count, (n) => `${n}@example.com`)), /2000/],
