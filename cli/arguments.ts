@@ -28,6 +28,10 @@ export function setOption(description: string): Option {
   return new Option('--set <key=value>', description).argParser(collectAssignment);
 }
 
+export function noWaitOption(what = 'run'): Option {
+  return new Option('--no-wait', `answer as soon as the ${what} is queued`);
+}
+
 export function wholeNumber(most: number): (text: string) => number {
   return (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);

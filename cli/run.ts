@@ -12,10 +12,12 @@ import { addChangeCommands } from './commands/changes.ts';
 import { addCiCommands } from './commands/ci.ts';
 import { addFeedCommands } from './commands/feeds.ts';
 import { addGoalCommands } from './commands/goals.ts';
+import { addInstructionCommands } from './commands/instructions.ts';
 import { addLoopCommands } from './commands/loops.ts';
 import { addMailCommands } from './commands/mail.ts';
 import { addMeetingCommands } from './commands/meetings.ts';
 import { addMovingInCommands } from './commands/moving-in.ts';
+import { addMrReviewCommands } from './commands/mr-reviews.ts';
 import { addProjectCommands } from './commands/projects.ts';
 import { addResearchCommands } from './commands/research.ts';
 import { addReviewCommands } from './commands/review.ts';
@@ -38,13 +40,21 @@ const SECTIONS = {
     addGoalCommands,
     addChangeCommands,
     addCiCommands,
+    addMrReviewCommands,
     addMailCommands,
     addFeedCommands,
     addMeetingCommands,
     addResearchCommands,
     addAssistantCommands,
   ],
-  'Setting up:': [addAgentCommands, addAccountCommands, addLoopCommands, addProjectCommands, addBotCommands],
+  'Setting up:': [
+    addAgentCommands,
+    addAccountCommands,
+    addLoopCommands,
+    addProjectCommands,
+    addInstructionCommands,
+    addBotCommands,
+  ],
   'The app:': [addAppCommands, addSettingsCommands, addMovingInCommands, addBackupCommands],
 };
 

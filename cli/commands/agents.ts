@@ -3,7 +3,7 @@ import { AgentName, isConfined, isMainAgent } from '../../core/agents.ts';
 import type { AgentView } from '../../core/api/agents.ts';
 import { fail } from '../../core/problem.ts';
 import { parseAssignment, type Assignment } from '../../core/settings-text.ts';
-import { absolutePath, collect, wholeNumber } from '../arguments.ts';
+import { absolutePath, append, collect, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import { facts, indent, lines, paragraphs, problemText, section, table, when } from '../text/layout.ts';
 import { outcomesText, usageText } from '../text/runs.ts';
@@ -52,12 +52,12 @@ export function addAgentCommands(program: Command, { api, report, terminal }: Se
       'a variable, kept as a secret; a name alone takes its value from this shell',
       (text: string, earlier?: Assignment[]) => [...(earlier ?? []), variable(text, terminal.env)],
     )
-    .option('--arg <argument>', 'for a confined agent: what makes it speak ACP; repeat it for each', collect)
+    .option('--arg <argument>', 'for a confined agent: what makes it speak ACP; repeat it for each', append)
     .option('--host <host>', 'for a confined agent: a host that it may reach', collect)
     .option(
       '--login-file <path>',
       'for a confined agent: a file in your home folder that holds its login',
-      collect,
+      append,
     )
     .action(async (name: AgentName, options: SetOptions) => {
       const changed = await api('agent.set', {

@@ -1,9 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { Argument, type Command } from 'commander';
 import { Screen } from '../../core/api/app.ts';
-import { fail, ProblemError, toProblem } from '../../core/problem.ts';
+import { ProblemError } from '../../core/problem.ts';
 import { quitApp } from '../app/quit.ts';
 import { absolutePath } from '../arguments.ts';
+import { saveNewFile } from '../saved-file.ts';
 import type { Session } from '../session.ts';
 import { lines, paragraphs } from '../text/layout.ts';
 import { loopText } from '../text/loops.ts';
@@ -47,11 +47,7 @@ export function addAppCommands(program: Command, { api, report, progress, isAppR
     .action(async ({ out }: { out?: string }) => {
       const diagnostics = await api('diagnostics', {});
       if (!out) return report(diagnostics, diagnostics.text);
-      await writeFile(out, diagnostics.text, { flag: 'wx', mode: 0o600 }).catch((error: unknown) =>
-        fail('refused', `The file was not written: ${toProblem(error).message}.`, {
-          fix: 'Name a file that does not exist yet, in a folder that does.',
-        }),
-      );
+      await saveNewFile(out, diagnostics.text, 'refused');
       report({ path: out }, `Wrote ${out}.`);
     });
 

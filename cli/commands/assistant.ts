@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { AgentName } from '../../core/agents.ts';
 import { cautionAbout } from '../../core/api/assistant.ts';
+import { noWaitOption } from '../arguments.ts';
 import { textOrInput } from '../input.ts';
 import { EXIT, type Session } from '../session.ts';
 import { cardText, exchangeText } from '../text/assistant.ts';
@@ -24,7 +25,7 @@ export function addAssistantCommands(program: Command, session: Session): void {
     .addOption(
       new Option('--agent <name>', 'the first that is ready, unless given').choices(AgentName.options),
     )
-    .option('--no-wait', 'answer as soon as the message is queued')
+    .addOption(noWaitOption('message'))
     .action(async (words: string[], options: AskOptions) => {
       const question = await textOrInput(words.join(' '), terminal);
       const conversation = options.continue ? (await api('assistant.list', {}))[0]?.id : options.in;

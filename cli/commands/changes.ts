@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { troubleSentence, type ChangeList, type Offer } from '../../core/loops/follow-up.ts';
 import { oneLine } from '../../core/text/plain.ts';
-import { wholeNumber } from '../arguments.ts';
+import { noWaitOption, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import { paragraphs, table } from '../text/layout.ts';
 import { followOrLeave } from './runs.ts';
 
-const NO_WAIT = ['--no-wait', 'answer as soon as the run is queued'] as const;
 const COMMANDS: Readonly<Record<Offer, string>> = { repair: 'repair', rounds: 'continue' };
 
 export function addChangeCommands(program: Command, session: Session): void {
@@ -25,7 +24,7 @@ export function addChangeCommands(program: Command, session: Session): void {
   changes
     .command('check <loop>')
     .description('look at the open ones now, and follow up if one needs it')
-    .option(...NO_WAIT)
+    .addOption(noWaitOption())
     .action(async (loop: string, { wait }: { wait: boolean }) => {
       const { run } = await api('change.check', { loop });
       if (run) await followOrLeave(run, wait, session);
@@ -36,7 +35,7 @@ export function addChangeCommands(program: Command, session: Session): void {
     changes
       .command(`${COMMANDS[offer]} <loop> <change>`)
       .description(description)
-      .option(...NO_WAIT)
+      .addOption(noWaitOption())
       .action(async (loop: string, change: string, { wait }: { wait: boolean }) =>
         followOrLeave(await api('change.allow', { loop, change, offer }), wait, session),
       );

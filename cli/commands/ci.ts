@@ -2,13 +2,11 @@ import type { Command } from 'commander';
 import type { Api } from '../../core/api/index.ts';
 import type { ItemView } from '../../core/api/runs.ts';
 import { diagnosisOf, handOver, type Diagnosis } from '../../core/loops/ci-doctor.ts';
-import { reviewOf } from '../../core/loops/mr-review.ts';
 import { fail } from '../../core/problem.ts';
 import { oneLine } from '../../core/text/plain.ts';
-import { wholeNumber } from '../arguments.ts';
+import { noWaitOption, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import { facts, indent, lines, paragraphs, section, when } from '../text/layout.ts';
-import { effectText, wordsOf } from '../text/runs.ts';
 import { followOrLeave } from './runs.ts';
 
 const MOST_RESULTS = 200;
@@ -46,7 +44,7 @@ export function addCiCommands(program: Command, session: Session): void {
     .description('hand a diagnosis to the fixer: the newest, or one by its pipeline’s id or its reference')
     .option('--with <loop>', 'which issues loop, when several cover the project')
     .option('--rehearse', 'do the work and write nothing')
-    .option('--no-wait', 'answer as soon as the run is queued')
+    .addOption(noWaitOption())
     .action(async (loop: string, name: string | undefined, options: FixOptions) => {
       const all = await diagnoses(api, loop, MOST_RESULTS);
       const { item, diagnosis } =
@@ -59,15 +57,6 @@ export function addCiCommands(program: Command, session: Session): void {
       const choice = { loop: options.with, rehearse: options.rehearse };
       const run = await api('run.request', { ...handOver(item, diagnosis), ...choice });
       await followOrLeave(run, options.wait, session);
-    });
-
-  program
-    .command('reviews <loop>')
-    .description('read the reviews that a loop drafted, newest first')
-    .option('--limit <count>', 'how many', wholeNumber(MOST_RESULTS), 5)
-    .action(async (id: string, { limit }: { limit: number }) => {
-      const items = (await api('loop.results', { id, limit })).filter(reviewOf);
-      report(items, paragraphs(...items.map(reviewText)) || 'There is no review yet.');
     });
 }
 
@@ -88,9 +77,4 @@ function diagnosisText({
     ...evidence.map(({ job, line, text }) => section(oneLine(`${job}, line ${line}`), text)),
   );
   return lines(oneLine(`${pipeline}: ${item.reference} ${item.title}`), indent(body));
-}
-
-function reviewText({ reference, title, url, summary, effects }: ItemView): string {
-  const drafts = effects.map((view) => lines(effectText(view), indent(wordsOf(view.effect))));
-  return lines(oneLine(`${reference} ${title}`), indent(lines(url, summary, ...drafts)));
 }

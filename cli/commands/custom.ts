@@ -1,8 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { LoopKind, LoopTemplate } from '../../core/api/loops.ts';
-import { fail } from '../../core/problem.ts';
 import { absolutePath, pick } from '../arguments.ts';
+import { saveNewFile } from '../saved-file.ts';
 import type { Session } from '../session.ts';
 import { termsText } from '../text/custom.ts';
 import { lines, paragraphs, table } from '../text/layout.ts';
@@ -33,11 +32,7 @@ export function addSharingCommands(loop: Command, { api, report }: Session): voi
       const exported = await api('custom.export', { id });
       if (file === '-') return report(exported, exported.text.trimEnd());
       const path = absolutePath(file ?? exported.fileName);
-      await writeFile(path, exported.text, { flag: 'wx' }).catch(() =>
-        fail('invalid', `The file ${path} cannot be made.`, {
-          fix: 'Give a new name in a folder that exists.',
-        }),
-      );
+      await saveNewFile(path, exported.text);
       const { leftOut } = exported;
       report(
         { ...exported, path },

@@ -6,7 +6,7 @@ import { GoalSettings } from '../../core/goals/settings.ts';
 import { fail } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
 import { applySettings, type Assignment } from '../../core/settings-text.ts';
-import { absolutePath, append, collect, setOption, wholeNumber } from '../arguments.ts';
+import { absolutePath, append, collect, noWaitOption, setOption, wholeNumber } from '../arguments.ts';
 import { EXIT, type Exit, type Session } from '../session.ts';
 import { goalsTable, goalText, statusLine, timelineText, turnText } from '../text/goals.ts';
 import { fieldsTable, lines } from '../text/layout.ts';
@@ -108,7 +108,7 @@ function addSteeringCommands(goal: Command, { api, report }: Session): void {
   goal
     .command('turn <id>')
     .description('take one turn now, or join the one under way, and wait for its end')
-    .option('--no-wait', 'answer as soon as the turn is queued')
+    .addOption(noWaitOption('turn'))
     .action(async (id: string, { wait }: { wait: boolean }) => {
       const result = await api('goal.turn', { id, wait });
       report(result, turnText(result), wait || !result.turn ? exitAfter(result) : EXIT.done);

@@ -1,9 +1,7 @@
-import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { MoveItem, MoveResult, MoveSource } from '../../core/api/moving-in.ts';
-import { fail, toProblem } from '../../core/problem.ts';
 import { absolutePath } from '../arguments.ts';
-import { readSavedFile } from '../saved-file.ts';
+import { readSavedFile, saveNewFile } from '../saved-file.ts';
 import type { Session } from '../session.ts';
 import { indent, lines, paragraphs, section } from '../text/layout.ts';
 
@@ -46,9 +44,7 @@ export function addMovingInCommands(program: Command, { api, report, terminal }:
       const exported = await api('move.export', {});
       if (file === undefined) return report(JSON.parse(exported.text), exported.text.trimEnd());
       const path = absolutePath(file);
-      await writeFile(path, exported.text, { flag: 'wx', mode: 0o600 }).catch((error: unknown) =>
-        fail('invalid', `Nothing was saved: ${toProblem(error).message}`, { fix: 'Name a new file.' }),
-      );
+      await saveNewFile(path, exported.text);
       const { withheld } = exported;
       report(
         { path, withheld },

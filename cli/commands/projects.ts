@@ -9,13 +9,12 @@ import { ProjectSettings } from '../../core/project-settings.ts';
 import { parseInput } from '../../core/protocol/rpc.ts';
 import { applySettings, type Assignment } from '../../core/settings-text.ts';
 import { absolutePath, pick, setOption } from '../arguments.ts';
-import { textOrInput } from '../input.ts';
 import { EXIT, type Session } from '../session.ts';
 import { facts, indent, lines, table } from '../text/layout.ts';
 import { checkText } from '../text/runs.ts';
 import { findLoop } from './loops.ts';
 
-export function addProjectCommands(program: Command, { api, report, progress, terminal }: Session): void {
+export function addProjectCommands(program: Command, { api, report, progress }: Session): void {
   const project = program.command('project').description('try a project’s commands, with no model');
 
   project
@@ -58,37 +57,6 @@ export function addProjectCommands(program: Command, { api, report, progress, te
         tree.path,
       ]);
       report(kept, table(['project', 'branch', 'state', 'size', 'path'], rows) || 'There are no worktrees.');
-    });
-
-  const instructions = program
-    .command('instructions')
-    .description('your own additions to what agents are told');
-
-  instructions
-    .command('show', { isDefault: true })
-    .description('print them')
-    .option('--loop <loop>', 'those of one loop, not those for every loop')
-    .action(async ({ loop }: { loop?: string }) => {
-      const text = await api('instructions.get', { loop });
-      report({ loop, text }, text);
-    });
-
-  instructions
-    .command('set <text>')
-    .description('replace them; - reads the text from standard input')
-    .option('--loop <loop>', 'those of one loop, not those for every loop')
-    .action(async (argument: string, { loop }: { loop?: string }) => {
-      const text = await textOrInput(argument, terminal);
-      await api('instructions.set', { loop, text });
-      report({ loop, text }, 'Saved.');
-    });
-
-  program
-    .command('progress <loop>')
-    .description('print a loop’s PROGRESS.md')
-    .action(async (id: string) => {
-      const file = await api('loop.progress', { id });
-      report(file, file.text.trimEnd() || 'The loop has not run yet.');
     });
 }
 

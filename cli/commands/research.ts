@@ -3,7 +3,7 @@ import { AgentName } from '../../core/agents.ts';
 import { digestAsText } from '../../core/digest.ts';
 import { researchOf } from '../../core/loops/topics.ts';
 import { fold } from '../../core/text/plain.ts';
-import { wholeNumber } from '../arguments.ts';
+import { collect, noWaitOption, wholeNumber } from '../arguments.ts';
 import type { Session } from '../session.ts';
 import { lines, paragraphs, when } from '../text/layout.ts';
 import { followOrLeave } from './runs.ts';
@@ -23,12 +23,8 @@ export function addResearchCommands(program: Command, session: Session): void {
     .addOption(
       new Option('--agent <name>', 'the first that is ready, unless given').choices(AgentName.options),
     )
-    .option(
-      '--use <account>',
-      'search with this account, not with the agent’s own search',
-      (id: string, earlier?: string[]) => [...(earlier ?? []), id],
-    )
-    .option('--no-wait', 'answer as soon as the run is queued')
+    .option('--use <account>', 'search with this account, not with the agent’s own search', collect)
+    .addOption(noWaitOption())
     .action(async (words: string[], { wait, ...options }: ResearchOptions) =>
       followOrLeave(await api('run.research', { question: words.join(' '), ...options }), wait, session),
     );

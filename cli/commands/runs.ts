@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Option, type Command } from 'commander';
 import type { RunSummary, TimelineEntry } from '../../core/api/runs.ts';
 import { RunStatus } from '../../core/runs.ts';
-import { parseInstant, wholeNumber } from '../arguments.ts';
+import { noWaitOption, parseInstant, wholeNumber } from '../arguments.ts';
 import { EXIT, type Exit, type Session } from '../session.ts';
 import { brief, indent, lines } from '../text/layout.ts';
 import { eventText, receiptText, runsTable, runText } from '../text/runs.ts';
@@ -35,7 +35,7 @@ export function addRunCommands(program: Command, session: Session): void {
     .description('run a loop now and wait for the end')
     .option('--rehearse', 'do all the work and hold every write for review')
     .option('--url <issue>', 'take only the issue at this address')
-    .option('--no-wait', 'answer as soon as the run is queued')
+    .addOption(noWaitOption())
     .action(
       async (loop: string, { wait, ...options }: { wait: boolean; rehearse?: boolean; url?: string }) => {
         await followOrLeave(await api('run.start', { loop, ...options }), wait, session);

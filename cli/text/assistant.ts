@@ -1,6 +1,15 @@
 import type { ExchangeView, OfferView } from '../../core/api/assistant.ts';
 import { withCitations } from '../../core/assistant/citations.ts';
-import { columns, indent, lines, paragraphs, problemText, section, when } from './layout.ts';
+import {
+  columns,
+  indent,
+  lines,
+  paragraphs,
+  permissionSections,
+  problemText,
+  section,
+  when,
+} from './layout.ts';
 
 const STATES = { queued: 'Waiting for its turn.', answering: 'Still answering.', stopped: 'Stopped.' };
 
@@ -29,9 +38,7 @@ export function cardText({ id, state, title, note, facts, permissions, run }: Of
         ({ label, value }) => `${label}:${value.includes('\n') ? `\n${indent(value)}` : ` ${value}`}`,
       ),
       note,
-      section('Can', lines(...(permissions?.can ?? []))),
-      section('Asks first', lines(...(permissions?.asksFirst ?? []))),
-      section('Cannot', lines(...(permissions?.cannot ?? []))),
+      ...(permissions ? permissionSections(permissions) : []),
       run && `Follow it with: loopx runs show ${run}`,
       state === 'open' ? `Nothing happens until: loopx assistant confirm ${id}` : '',
     ),

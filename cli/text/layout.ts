@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import type { LoopView } from '../../core/api/loops.ts';
 import type { Field } from '../../core/fields.ts';
 import type { Problem } from '../../core/problem.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
@@ -59,6 +60,14 @@ export function problemText(problem: Problem | undefined): string {
   if (!problem) return '';
   const { message, fix, path } = problem;
   return lines(path && !message.includes(path) ? `${path}: ${message}` : message, fix);
+}
+
+export function permissionSections({ can, asksFirst, cannot }: LoopView['permissions']): string[] {
+  return [
+    section('Can', lines(...can)),
+    section('Asks first', lines(...asksFirst)),
+    section('Cannot', lines(...cannot)),
+  ];
 }
 
 /** Settings as the `--set` assignments that would make them. Empty ones are left out. */

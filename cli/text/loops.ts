@@ -1,5 +1,16 @@
 import type { LoopView } from '../../core/api/loops.ts';
-import { assignments, count, facts, lines, paragraphs, problemText, section, table, when } from './layout.ts';
+import {
+  assignments,
+  count,
+  facts,
+  lines,
+  paragraphs,
+  permissionSections,
+  problemText,
+  section,
+  table,
+  when,
+} from './layout.ts';
 import { resultText } from './runs.ts';
 
 export function loopsTable(loops: readonly LoopView[]): string {
@@ -37,13 +48,10 @@ export function loopText(loop: LoopView): string {
 }
 
 export function loopDetailText(loop: LoopView): string {
-  const { can, asksFirst, cannot } = loop.permissions;
   return paragraphs(
     loopText(loop),
     section('Settings', lines(...assignments(loop.settings))),
-    section('Can', lines(...can)),
-    section('Asks first', lines(...asksFirst)),
-    section('Cannot', lines(...cannot)),
+    ...permissionSections(loop.permissions),
   );
 }
 
