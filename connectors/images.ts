@@ -1,4 +1,7 @@
 import type { Image } from '../core/capabilities/issues.ts';
+import { isTransient, ProblemError } from '../core/problem.ts';
+import { decodePath } from './decode-path.ts';
+import type { Transport } from './http/transport.ts';
 
 const MAX_IMAGES = 10;
 /** Models take 5 MB of base64. */
@@ -33,12 +36,14 @@ export async function gatherImages(
   return { images, skipped };
 }
 
-/** An address may hold a bare `%`, which is then meant as it stands. */
-export function decodePath(path: string): string {
+/** An issue is worth working on without a picture that is gone, but not while its tracker is away. */
+export async function downloadImage(transport: Transport, url: string): Promise<Buffer | undefined> {
   try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
+    return (await transport.send({ url, maxBytes: MAX_IMAGE_BYTES, download: true })).body;
+  } catch (error) {
+    if (error instanceof ProblemError && error.problem.account && !isTransient(error.problem))
+      return undefined;
+    throw error;
   }
 }
 

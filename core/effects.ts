@@ -9,6 +9,8 @@ import { Digest } from './digest.ts';
 export const LoopBranch = z.string().regex(/^loop\/[a-z0-9]+(?:-[a-z0-9]+)*$/);
 export const CommitId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/);
 
+/** The only labels that Loop X can put on an issue. */
+export const IssueLabel = z.string().regex(/^loop:[a-z-]+$/);
 /** The only labels that Loop X can put on mail. No system label, such as TRASH or UNREAD, fits. */
 export const MailLabel = z.string().regex(/^Loop\/[\p{L}\p{N}][\p{L}\p{N} &_-]{0,39}$/u);
 
@@ -30,7 +32,7 @@ export const Effect = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('issue.label'),
     ...IssueRef.shape,
-    label: z.string().regex(/^loop:[a-z-]+$/),
+    label: IssueLabel,
   }),
   z.strictObject({
     kind: z.literal('branch.push'),

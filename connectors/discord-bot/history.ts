@@ -5,6 +5,7 @@ import { ChatMarkState, type ChatMessage, type ChatPlace } from '../../core/capa
 import { t } from '../../core/i18n/index.ts';
 import { SIGNS, THREAD_LENGTH, type Post } from '../chat/posts.ts';
 import { remember } from '../chat/remember.ts';
+import { listTooLong } from '../http/problems.ts';
 import { Channel, hasThreads, isDirect, isForum, isThread } from './channels.ts';
 import { Snowflake, unlessMissing, User, type Session } from './session.ts';
 import { tagIn, toPlain } from './text.ts';
@@ -116,8 +117,7 @@ export function openHistory(session: Session): History {
       if (page.length < PAGE_SIZE) return all;
       for (const { id } of page) if (BigInt(id) > after) after = BigInt(id);
     }
-    const message = t('A list on {{host}} is longer than Loop X reads.', { host: session.home.base.host });
-    throw transport.error({ kind: 'bad-answer', message });
+    throw transport.error(listTooLong(session.home.base.host));
   }
 
   async function threadsIn({ id, guild_id: guild }: Channel): Promise<Channel[]> {

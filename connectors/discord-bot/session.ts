@@ -6,7 +6,8 @@ import type { Problem } from '../../core/problem.ts';
 import type { Home } from '../chat/addresses.ts';
 import { remember } from '../chat/remember.ts';
 import type { ClientContext } from '../client.ts';
-import { hasStatus, jsonIn, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { answersFrom } from '../http/answers.ts';
+import { hasStatus, jsonIn } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { DiscordBotSettings } from './manifest.ts';
 
@@ -80,13 +81,9 @@ export async function openSession(context: ClientContext): Promise<Session> {
     handlerSweepInterval: 0,
   });
 
-  function parse<Value>(shape: z.ZodType<Value>, answer: unknown, problemAt: typeof unconfirmed): Value {
-    const parsed = shape.safeParse(answer);
-    if (parsed.success) return parsed.data;
-    throw transport.error(problemAt(home.base.host));
-  }
-  const get: Session['get'] = async (shape, route, query) =>
-    parse(shape, await rest.get(route, { auth: false, query: new URLSearchParams(query) }), unexpectedAnswer);
+  const { read, write } = answersFrom(transport, home.base.host);
+  const get: Session['get'] = (shape, route, query) =>
+    read(shape, rest.get(route, { auth: false, query: new URLSearchParams(query) }));
   const me = remember(() => get(User, '/users/@me'));
 
   return {
@@ -96,8 +93,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     token,
     me: () => me(''),
     get,
-    write: async (shape, method, route, data) =>
-      parse(shape, await rest[method](route, { ...data, auth: false }), unconfirmed),
+    write: (shape, method, route, data) => write(shape, rest[method](route, { ...data, auth: false })),
   };
 }
 

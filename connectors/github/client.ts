@@ -1,26 +1,25 @@
-import { DAY } from '../../core/basics.ts';
-import type { Connection, Peek } from '../../core/connector.ts';
+import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
-import { isLoopback } from '../../core/secret-fields.ts';
 import type { ClientContext } from '../client.ts';
+import { tokenWarnings } from '../hosting.ts';
+import { peekAssigned } from '../tracker/issues.ts';
 import { changes } from './changes.ts';
 import { actions } from './ci.ts';
 import { codeHost } from './code.ts';
-import { issueTracker, readAllAssigned } from './issues.ts';
+import { issueTracker } from './issues.ts';
 import { listProjects } from './repositories.ts';
 import { openSession, type Session } from './session.ts';
 import { tags } from './tags.ts';
 import { todos } from './todos.ts';
 import { effectWriter } from './writer.ts';
 
-const EXPIRY_NOTICE = 14 * DAY;
-
 export async function open(context: ClientContext): Promise<Connection> {
   const session = await openSession(context);
+  const issues = issueTracker(session);
   return {
     test: () => test(session),
-    peek: () => peek(session),
-    issues: issueTracker(session),
+    peek: async () => ({ ...(await peekAssigned(issues)), errors: signOnWarnings(session) }),
+    issues,
     code: codeHost(session),
     changes: changes(session),
     ci: actions(session),
@@ -35,7 +34,7 @@ async function test(session: Session): ReturnType<Connection['test']> {
   // A token describes itself only in the headers of its answers, and a fine-grained one has no scopes.
   const { headers } = await session.transport.send({ url: `${session.rest}/user` });
   const scopes = headers['x-oauth-scopes']?.split(/,\s*/);
-  const date = headers['github-authentication-token-expiration']?.slice(0, 10) ?? '';
+  const expiresOn = headers['github-authentication-token-expiration']?.slice(0, 10);
   const projects = await listProjects(session);
 
   const warnings = signOnWarnings(session);
@@ -52,19 +51,9 @@ async function test(session: Session): ReturnType<Connection['test']> {
   if (projects.length === 0) {
     warnings.push(t('The token sees no repository. An organisation may still have to approve it.'));
   }
-  if (Date.parse(date) - Date.now() < EXPIRY_NOTICE) {
-    warnings.push(t('The token expires on {{date}}. Create a new one before then.', { date }));
-  }
-  if (session.web.startsWith('http:') && !isLoopback(new URL(session.web))) {
-    warnings.push(t('The address starts with http://, so the token travels unencrypted.'));
-  }
+  warnings.push(...tokenWarnings(session.web, expiresOn));
   const missing = scopes?.every((scope) => scope !== 'repo' && scope !== 'public_repo') ? ['repo'] : [];
   return { identity: name ? `${name} (@${login})` : `@${login}`, missing, warnings };
-}
-
-async function peek(session: Session): Promise<Peek> {
-  const issues = await readAllAssigned(session);
-  return { items: issues.map(({ title, url }) => ({ title, url })), errors: signOnWarnings(session) };
 }
 
 function signOnWarnings(session: Session): string[] {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
-import { jsonIn, unexpectedAnswer } from '../http/problems.ts';
+import { jsonIn, listTooLong, unexpectedAnswer } from '../http/problems.ts';
 import { QUERIES } from './manifest.ts';
 import { rateLimited } from './refusals.ts';
 import type { Session } from './session.ts';
@@ -45,8 +45,5 @@ export async function queryAll<Node>(
     if (!list.pageInfo.hasNextPage) return nodes;
     after = list.pageInfo.endCursor;
   }
-  throw transport.error({
-    kind: 'bad-answer',
-    message: t('A list on {{host}} is longer than Loop X reads.', { host }),
-  });
+  throw transport.error(listTooLong(host));
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { IssueRef, IssueTracker } from '../../core/capabilities/issues.ts';
-import { isTransient, ProblemError } from '../../core/problem.ts';
 import { createTransport } from '../http/transport.ts';
-import { gatherImages, MAX_IMAGE_BYTES } from '../images.ts';
+import { downloadImage, gatherImages } from '../images.ts';
 import { isUpload } from './addresses.ts';
 import { findRepository } from './repositories.ts';
 import { PAGE, type Session } from './session.ts';
@@ -40,17 +39,10 @@ async function signedUploads(session: Session, { project, issue }: IssueRef): Pr
     .filter((url) => isUpload(session.web, url));
 }
 
-async function download({ context, certificate }: Session, source: URL): Promise<Buffer | undefined> {
+function download({ context, certificate }: Session, source: URL): Promise<Buffer | undefined> {
   const store = createTransport(
     { ...context, routes: [{ method: 'GET', path: source.pathname, access: 'read' }] },
     { base: source.origin, certificate },
   );
-  try {
-    return (await store.send({ url: source.href, maxBytes: MAX_IMAGE_BYTES, download: true })).body;
-  } catch (error) {
-    // An issue is worth working on without a picture that is gone, but not while its store is away.
-    if (error instanceof ProblemError && error.problem.account && !isTransient(error.problem))
-      return undefined;
-    throw error;
-  }
+  return downloadImage(store, source.href);
 }

@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import type { Issue, IssueComment, IssueRef, IssueTracker } from '../../core/capabilities/issues.ts';
 import { t } from '../../core/i18n/index.ts';
 import { closingMarker } from '../marker.ts';
+import { inOrder, versionOf } from '../tracker/issues.ts';
 import { numberNamedBy } from './addresses.ts';
 import { readImages } from './images.ts';
 import { CommentReply, IssueReply, RepositoryReply, type Person } from './replies.ts';
@@ -49,7 +49,7 @@ export function issueTracker(session: Session): IssueTracker {
   };
 }
 
-export async function readAllAssigned(session: Session): Promise<Issue[]> {
+async function readAllAssigned(session: Session): Promise<Issue[]> {
   const call = session.api.issues.list({ ...OPEN_OLDEST_FIRST, filter: 'assigned' });
   const replies = await session.read(
     IssueReply.extend({ repository: RepositoryReply.optional() }).array(),
@@ -69,12 +69,12 @@ async function assignedAmong(
   found: readonly (readonly [Repository, IssueReply])[],
 ): Promise<Issue[]> {
   const user = await session.me();
+  // Times count whole seconds, so within one the numbers decide.
   const issues = found
     .filter(([, reply]) => !reply.pull_request && reply.assignees?.some(({ id }) => id === user.id))
-    .sort(([, one], [, other]) => one.created_at.localeCompare(other.created_at) || one.number - other.number)
+    .sort(([, one], [, other]) => one.number - other.number)
     .map(([repository, reply]) => toIssue(repository, reply));
-  // A list that shifts while it is being read can repeat an entry on the next page.
-  return [...new Map(issues.map((issue) => [issue.reference, issue])).values()];
+  return inOrder(issues);
 }
 
 export async function readIssue(session: Session, { project, issue }: IssueRef): Promise<Issue> {
@@ -124,7 +124,6 @@ function toIssue({ id, path }: Repository, reply: IssueReply): Issue {
     open: reply.state === 'open',
     createdAt: reply.created_at,
     updatedAt: reply.updated_at,
-    // More than `updated_at`, which counts whole seconds.
-    version: hash('sha256', JSON.stringify(reply)).slice(0, 16),
+    version: versionOf(reply),
   };
 }

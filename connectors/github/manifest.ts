@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CommitId, LoopBranch } from '../../core/effects.ts';
+import { CommitId, IssueLabel, LoopBranch } from '../../core/effects.ts';
 import { field, WebAddress } from '../../core/fields.ts';
 import { phrase } from '../../core/i18n/index.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
@@ -115,11 +115,7 @@ export const github: ConnectorManifest<typeof GitHubSettings> = {
       }),
     },
     write('issue.comment', '/issues/:issue/comments', Comment),
-    write(
-      'issue.label',
-      '/issues/:issue/labels',
-      z.strictObject({ labels: z.tuple([z.string().regex(/^loop:[a-z-]+$/)]) }),
-    ),
+    write('issue.label', '/issues/:issue/labels', z.strictObject({ labels: z.tuple([IssueLabel]) })),
     write(
       'change.open',
       '/pulls',

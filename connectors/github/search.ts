@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
-import { unexpectedAnswer } from '../http/problems.ts';
+import { listTooLong, unexpectedAnswer } from '../http/problems.ts';
 import { IssueReply } from './replies.ts';
 import { PAGE, type Session } from './session.ts';
 
@@ -30,12 +30,7 @@ export async function searchOpen(
       fix: t('Loop X waits and tries again.'),
     });
   }
-  if (found.total_count > MOST_RESULTS) {
-    throw transport.error({
-      kind: 'bad-answer',
-      message: t('A list on {{host}} is longer than Loop X reads.', { host }),
-    });
-  }
+  if (found.total_count > MOST_RESULTS) throw transport.error(listTooLong(host));
   return [...new Map(found.items.map((item) => [item.html_url, item])).values()].map((item) => {
     const [, path] = /\/repos\/([^/]+\/[^/]+)$/.exec(item.repository_url) ?? [];
     if (!path) throw transport.error(unexpectedAnswer(host));

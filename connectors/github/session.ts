@@ -3,8 +3,9 @@ import { restEndpointMethods } from '@octokit/plugin-rest-endpoint-methods';
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
 import type { ClientContext } from '../client.ts';
+import { answersFrom } from '../http/answers.ts';
 import { pagesOf, sendJson } from '../http/json.ts';
-import { hasStatus, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { hasStatus } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { addressesOf, type Addresses } from './addresses.ts';
 import { GitHubSettings } from './manifest.ts';
@@ -81,14 +82,9 @@ export async function openSession(context: ClientContext): Promise<Session> {
   });
   const api = restEndpointMethods(octokit).rest;
 
-  const parseOr =
-    (problemAt: typeof unconfirmed): Parse =>
-    async (shape, call) => {
-      const parsed = shape.safeParse((await call).data);
-      if (parsed.success) return parsed.data;
-      throw transport.error(problemAt(host));
-    };
-  const read = parseOr(unexpectedAnswer);
+  const answers = answersFrom(transport, host);
+  const dataOf = async (call: Promise<{ data: unknown }>): Promise<unknown> => (await call).data;
+  const read: Parse = (shape, call) => answers.read(shape, dataOf(call));
 
   let user: UserReply | undefined;
   async function me(): Promise<UserReply> {
@@ -117,7 +113,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     me,
     lacksSignOn: () => lacksSignOn,
     read,
-    write: parseOr(unconfirmed),
+    write: (shape, call) => answers.write(shape, dataOf(call)),
   };
 }
 

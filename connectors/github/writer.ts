@@ -3,8 +3,10 @@ import type { EffectOf, EffectResult } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { clip } from '../../core/text/plain.ts';
 import { refuseEffect } from '../client.ts';
+import { descriptionOf } from '../hosting.ts';
 import { hasStatus } from '../http/problems.ts';
 import { closingMarker, markerFor, withMarker } from '../marker.ts';
+import { hasLabel } from '../tracker/issues.ts';
 import { readComments, readIssue } from './issues.ts';
 import { pullsFrom, referenceOf } from './pulls.ts';
 import { CommentReply, Label, PullReply } from './replies.ts';
@@ -76,7 +78,7 @@ async function label(session: Session, effect: EffectOf<'issue.label'>): Promise
     labels: [effect.label],
   });
   const labels = await session.write(Label.array(), call);
-  if (labels.some((name) => name.toLowerCase() === effect.label)) return { url, reference };
+  if (hasLabel(labels, effect.label)) return { url, reference };
   throw session.transport.error({
     kind: 'forbidden',
     message: t('GitHub did not put the label {{label}} on {{reference}}.', {
@@ -92,7 +94,7 @@ async function findLabel(
   effect: EffectOf<'issue.label'>,
 ): Promise<EffectResult | undefined> {
   const { labels, url, reference } = await readIssue(session, effect);
-  return labels.some((name) => name.toLowerCase() === effect.label) ? { url, reference } : undefined;
+  return hasLabel(labels, effect.label) ? { url, reference } : undefined;
 }
 
 async function openPull(
@@ -100,15 +102,8 @@ async function openPull(
   effect: EffectOf<'change.open'>,
   key: string,
 ): Promise<EffectResult> {
-  const { branch: head, target: base, resolves } = effect;
-  // The closing line is the one that is not made inert, so it takes a number and nothing else.
-  if (resolves !== undefined && !/^\d+$/.test(resolves)) {
-    throw session.transport.error({
-      kind: 'refused',
-      message: t('“{{issue}}” is not the number of an issue.', { issue: resolves }),
-    });
-  }
-  const body = withMarker(effect.body.trimEnd() + (resolves ? `\n\nCloses #${resolves}` : ''), key);
+  const { branch: head, target: base } = effect;
+  const body = descriptionOf(session.transport, effect, key);
   const earlier = await findPull(session, effect, key);
   if (earlier) return earlier;
   const repository = await findRepository(session, effect.project);

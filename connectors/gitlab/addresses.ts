@@ -1,5 +1,5 @@
+import { decodePath } from '../decode-path.ts';
 import { pathBelow, pathOverSsh } from '../hosting.ts';
-import { decodePath } from '../images.ts';
 
 /** A project's id or path, from itself, the address of any of its pages, or a clone address. */
 export function projectNamedBy(base: string, text: string): string | undefined {

@@ -1,27 +1,26 @@
-import { DAY } from '../../core/basics.ts';
-import type { Connection, Peek } from '../../core/connector.ts';
+import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
-import { isLoopback } from '../../core/secret-fields.ts';
 import type { ClientContext } from '../client.ts';
+import { tokenWarnings } from '../hosting.ts';
 import { hasStatus } from '../http/problems.ts';
+import { peekAssigned } from '../tracker/issues.ts';
 import { changes } from './changes.ts';
 import { ci } from './ci.ts';
 import { codeHost } from './code.ts';
 import { issueTracker } from './issues.ts';
-import { IssueReply, TokenReply } from './replies.ts';
-import { openSession, PAGE_SIZE, type Session } from './session.ts';
+import { TokenReply } from './replies.ts';
+import { openSession, type Session } from './session.ts';
 import { tags } from './tags.ts';
 import { todos } from './todos.ts';
 import { effectWriter } from './writer.ts';
 
-const EXPIRY_NOTICE = 14 * DAY;
-
 export async function open(context: ClientContext): Promise<Connection> {
   const session = await openSession(context);
+  const issues = issueTracker(session);
   return {
     test: () => test(session),
-    peek: () => peek(session),
-    issues: issueTracker(session),
+    peek: () => peekAssigned(issues),
+    issues,
     code: codeHost(session, context),
     changes: changes(session),
     ci: ci(session),
@@ -49,20 +48,7 @@ async function test({ api, read, me, transport, url }: Session): ReturnType<Conn
 
   const warnings: string[] = [];
   if (!token) warnings.push(t('GitLab did not say which scopes the token has. It needs the api scope.'));
-  if (token && Date.parse(token.expires_at) - Date.now() < EXPIRY_NOTICE) {
-    warnings.push(
-      t('The token expires on {{date}}. Create a new one before then.', { date: token.expires_at }),
-    );
-  }
-  if (url.startsWith('http:') && !isLoopback(new URL(url))) {
-    warnings.push(t('The address starts with http://, so the token travels unencrypted.'));
-  }
+  warnings.push(...tokenWarnings(url, token?.expires_at));
   const missing = token && !token.scopes.includes('api') ? ['api'] : [];
   return { identity: `${user.name} (@${user.username})`, missing, warnings };
-}
-
-async function peek({ api, read }: Session): Promise<Peek> {
-  const call = api.Issues.all({ scope: 'assigned_to_me', state: 'opened', perPage: PAGE_SIZE });
-  const issues = await read(IssueReply.array(), call);
-  return { items: issues.map(({ title, web_url: url }) => ({ title, url })), errors: [] };
 }

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { Issue, IssueComment, IssueRef, IssueTracker, Project } from '../../core/capabilities/issues.ts';
 import { t } from '../../core/i18n/index.ts';
-import { isTransient, ProblemError } from '../../core/problem.ts';
 import { hasStatus } from '../http/problems.ts';
-import { gatherImages, MAX_IMAGE_BYTES } from '../images.ts';
+import { downloadImage, gatherImages } from '../images.ts';
 import { closingMarker } from '../marker.ts';
+import { inOrder, versionOf } from '../tracker/issues.ts';
 import { issueNamedBy, projectNamedBy, uploadNamedBy } from './addresses.ts';
 import { IssueReply, NoteReply, ProjectReply } from './replies.ts';
 import { OLDEST_FIRST, PAGE_SIZE, type Session } from './session.ts';
@@ -44,9 +43,7 @@ export function issueTracker(session: Session): IssueTracker {
 async function readAssigned({ api, read }: Session, projectId?: string): Promise<Issue[]> {
   const mine = { scope: 'assigned_to_me', state: 'opened', ...OLDEST_FIRST } as const;
   const call = projectId ? api.Issues.all({ ...mine, projectId }) : api.Issues.all(mine);
-  const issues = (await read(IssueReply.array(), call)).map(toIssue);
-  // A list that shifts while it is being read can repeat an entry on the next page.
-  return [...new Map(issues.map((issue) => [issue.reference, issue])).values()];
+  return inOrder((await read(IssueReply.array(), call)).map(toIssue));
 }
 
 export async function findProject(session: Session, name: string): Promise<Project> {
@@ -125,8 +122,7 @@ function toIssue(reply: IssueReply): Issue {
     open: reply.state === 'opened',
     createdAt: reply.created_at,
     updatedAt: reply.updated_at,
-    // More than `updated_at`, which two changes in quick succession can share.
-    version: createHash('sha256').update(JSON.stringify(reply)).digest('hex').slice(0, 16),
+    version: versionOf(reply),
   };
 }
 
@@ -138,13 +134,5 @@ async function download(
 ): Promise<Buffer | undefined> {
   const upload = uploadNamedBy(url, address);
   if (!upload) return undefined;
-  try {
-    const source = `${url}/api/v4/projects/${encodeURIComponent(project)}/uploads/${upload}`;
-    return (await transport.send({ url: source, maxBytes: MAX_IMAGE_BYTES, download: true })).body;
-  } catch (error) {
-    // An issue is worth working on without a picture that is gone, but not while GitLab is away.
-    if (error instanceof ProblemError && error.problem.account && !isTransient(error.problem))
-      return undefined;
-    throw error;
-  }
+  return downloadImage(transport, `${url}/api/v4/projects/${encodeURIComponent(project)}/uploads/${upload}`);
 }

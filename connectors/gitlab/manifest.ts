@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LoopBranch } from '../../core/effects.ts';
+import { IssueLabel, LoopBranch } from '../../core/effects.ts';
 import { field, WebAddress } from '../../core/fields.ts';
 import { phrase } from '../../core/i18n/index.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
@@ -93,7 +93,7 @@ export const gitlab: ConnectorManifest<typeof GitLabSettings> = {
       method: 'PUT',
       path: '/api/v4/projects/:project/issues/:issue',
       access: 'issue.label',
-      body: z.strictObject({ add_labels: z.string().regex(/^loop:[a-z-]+$/) }),
+      body: z.strictObject({ add_labels: IssueLabel }),
     },
     {
       method: 'POST',

@@ -3,21 +3,19 @@ import { Gitlab } from '@gitbeaker/rest';
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
 import type { ClientContext } from '../client.ts';
+import { answersFrom, type Answers } from '../http/answers.ts';
 import { readAllPages, sendJson } from '../http/json.ts';
-import { hasStatus, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { hasStatus } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { GitLabSettings } from './manifest.ts';
 import { UserReply } from './replies.ts';
 
-export interface Session extends GitLabSettings {
+export interface Session extends GitLabSettings, Answers {
   readonly api: InstanceType<typeof Gitlab<false>>;
   readonly transport: Transport;
   readonly host: string;
   readonly token: string;
   me(): Promise<UserReply>;
-  read<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
-  /** An answer of the wrong shape leaves a write unconfirmed, not failed. */
-  write<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
 }
 
 export const PAGE_SIZE = 100;
@@ -57,14 +55,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
   const requesterFn = createRequesterFn(async (_, options) => options, request);
   const api = new Gitlab({ host: settings.url, requesterFn, rateLimits: {}, queryTimeout: null });
 
-  const parseOr =
-    (problemAt: typeof unconfirmed): Session['read'] =>
-    async (shape, call) => {
-      const parsed = shape.safeParse(await call);
-      if (parsed.success) return parsed.data;
-      throw transport.error(problemAt(host));
-    };
-  const read = parseOr(unexpectedAnswer);
+  const { read, write } = answersFrom(transport, host);
 
   let user: UserReply | undefined;
   async function me(): Promise<UserReply> {
@@ -79,5 +70,5 @@ export async function openSession(context: ClientContext): Promise<Session> {
     return user;
   }
 
-  return { ...settings, api, transport, host, token, me, read, write: parseOr(unconfirmed) };
+  return { ...settings, api, transport, host, token, me, read, write };
 }

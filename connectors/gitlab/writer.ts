@@ -3,8 +3,10 @@ import type { EffectOf, EffectResult } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { clip } from '../../core/text/plain.ts';
 import { refuseEffect } from '../client.ts';
+import { descriptionOf } from '../hosting.ts';
 import { hasStatus } from '../http/problems.ts';
 import { closingMarker, markerFor, withMarker } from '../marker.ts';
+import { hasLabel } from '../tracker/issues.ts';
 import { requestsFrom } from './code.ts';
 import { readComments, readIssue } from './issues.ts';
 import { referenceOf } from './merge-requests.ts';
@@ -90,18 +92,13 @@ async function findLabel(
   return hasLabel(labels, effect.label) ? { url, reference } : undefined;
 }
 
-function hasLabel(labels: readonly string[], wanted: string): boolean {
-  return labels.some((each) => each.toLowerCase() === wanted);
-}
-
 async function openChange(
   session: Session,
   effect: EffectOf<'change.open'>,
   key: string,
 ): Promise<EffectResult> {
-  const { project, branch, target, title, body, resolves } = effect;
-  const closing = resolves === undefined ? [] : [`Closes #${issueNumber(session, resolves)}`];
-  const description = withMarker([body.trimEnd(), ...closing].join('\n\n'), key);
+  const { project, branch, target, title } = effect;
+  const description = descriptionOf(session.transport, effect, key);
   const earlier = await findChange(session, effect, key);
   if (earlier) return earlier;
   try {
@@ -127,15 +124,6 @@ async function findChange(
     ({ state, description }) => state === 'opened' || description.includes(markerFor(key)),
   );
   return found && resultOf(found);
-}
-
-/** The closing line is the one that is not made inert, so it takes a number and nothing else. */
-function issueNumber({ transport }: Session, issue: string): string {
-  if (/^\d+$/.test(issue)) return issue;
-  throw transport.error({
-    kind: 'refused',
-    message: t('“{{issue}}” is not the number of an issue.', { issue }),
-  });
 }
 
 function resultOf(request: MergeRequestReply): EffectResult {

@@ -1,4 +1,4 @@
-import { t } from '../../core/i18n/index.ts';
+import { listTooLong } from './problems.ts';
 import type { Transport } from './transport.ts';
 
 const MAX_PAGES = 200;
@@ -20,10 +20,7 @@ export async function readByCursor<Entry>(
     const { entries, next } = await load(cursor);
     all.push(...entries);
     if (!next) return all;
-    if (seen.has(next) || seen.size + 1 === MAX_PAGES) {
-      const message = t('A list on {{host}} is longer than Loop X reads.', { host });
-      throw transport.error({ kind: 'bad-answer', message });
-    }
+    if (seen.has(next) || seen.size + 1 === MAX_PAGES) throw transport.error(listTooLong(host));
     seen.add(next);
     cursor = next;
   }

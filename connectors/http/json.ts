@@ -1,6 +1,5 @@
-import { t } from '../../core/i18n/index.ts';
 import type { Reply } from './exchange.ts';
-import { isWebPage, jsonIn, notTheService, unconfirmed, unexpectedAnswer } from './problems.ts';
+import { jsonIn, listTooLong, unconfirmed, unreadable } from './problems.ts';
 import type { Request, Transport } from './transport.ts';
 
 const MAX_PAGES = 200;
@@ -30,14 +29,7 @@ export async function* pagesOf(
 ): AsyncIterable<unknown> {
   let next: URL | undefined = new URL(url);
   for (let pages = 0, bytes = 0; next; pages++) {
-    if (pages === MAX_PAGES || bytes > MAX_LIST_BYTES) {
-      const message = t('A list on {{host}} is longer than Loop X reads.', { host: next.host });
-      throw transport.error({
-        kind: 'bad-answer',
-        message,
-        fix: t('Check the address, or narrow down what is read there.'),
-      });
-    }
+    if (pages === MAX_PAGES || bytes > MAX_LIST_BYTES) throw transport.error(listTooLong(next.host));
     const reply = await transport.send({ url: next.href, headers });
     yield valueOf(transport, reply);
     bytes += reply.body.length;
@@ -60,5 +52,5 @@ function nextPage({ url, headers }: Reply): URL | undefined {
 function valueOf(transport: Transport, reply: Reply): unknown {
   const value = jsonIn(reply);
   if (value !== undefined) return value;
-  throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(reply.url.host));
+  throw transport.error(unreadable(reply));
 }

@@ -44,6 +44,19 @@ export function unexpectedAnswer(host: string): Problem {
   };
 }
 
+/** For a reply that succeeded and is not what the service's API would send. */
+export function unreadable(reply: Reply): Problem {
+  return (isWebPage(reply) ? notTheService : unexpectedAnswer)(reply.url.host);
+}
+
+export function listTooLong(host: string): Problem {
+  return {
+    kind: 'bad-answer',
+    message: t('A list on {{host}} is longer than Loop X reads.', { host }),
+    fix: t('Check the address, or narrow down what is read there.'),
+  };
+}
+
 export function isWebPage({ body }: Reply): boolean {
   return /^\s*</.test(body.subarray(0, 200).toString());
 }

@@ -1,15 +1,14 @@
 import { DAY } from '../../core/basics.ts';
 import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
-import { fail } from '../../core/problem.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
 import type { ClientContext } from '../client.ts';
+import { spanOf } from '../office/calendar.ts';
 import { openSource } from './download.ts';
 import { eventsIn, type Reading } from './events.ts';
 import { IcsSettings } from './manifest.ts';
 import type { Span } from './timing.ts';
 
-const PEEK = 7 * DAY;
 const TESTED = 30 * DAY;
 
 export async function open(context: ClientContext): Promise<Connection> {
@@ -35,15 +34,6 @@ export async function open(context: ClientContext): Promise<Connection> {
     },
     calendar: { events: async (range) => (await read(spanOf(range))).events },
   };
-}
-
-function spanOf(range: { from?: string; to?: string }): Span {
-  const end = range.to === undefined ? undefined : Date.parse(range.to);
-  const unnamedStart = end !== undefined && end <= Date.now() ? end - PEEK : Date.now();
-  const from = range.from === undefined ? unnamedStart : Date.parse(range.from);
-  const to = end ?? from + PEEK;
-  if (from <= to) return { from, to };
-  return fail('invalid', t('The range must be two times, the earlier one first.'));
 }
 
 function warningsOf({ events, errors }: Reading): string[] {

@@ -1,8 +1,8 @@
 import { t } from '../../core/i18n/index.ts';
 import type { ClientContext } from '../client.ts';
+import { decodePath } from '../decode-path.ts';
 import { hasStatus } from '../http/problems.ts';
 import { createTransport } from '../http/transport.ts';
-import { decodePath } from '../images.ts';
 import { readFile, type CalendarFile } from './file.ts';
 
 const LARGEST_FILE = 50 * 2 ** 20;

@@ -2,14 +2,13 @@ import { createHash } from 'node:crypto';
 import { instant } from '../../core/basics.ts';
 import type { Attendee, CalendarEvent } from '../../core/capabilities/calendar.ts';
 import { clip, oneLine, stripControls } from '../../core/text/plain.ts';
+import { decodePath } from '../decode-path.ts';
 import { htmlToText } from '../html-text.ts';
-import { decodePath } from '../images.ts';
 import { toAddress } from '../mail/headers.ts';
-import { isGoogleSystemAddress } from '../office/calendar.ts';
+import { isGoogleSystemAddress, MOST_DESCRIPTION_LENGTH } from '../office/calendar.ts';
 import type { Block, Property } from './file.ts';
 import type { Occurrence } from './series.ts';
 
-const LONGEST_DESCRIPTION = 20_000;
 const MOST_ATTENDEES = 500;
 const HTML = /<\/(?:a|b|i|u|p|div|span|li|ul|ol|html|strong|h\d)>|<br\s*\/?>/i;
 const JOIN_PROPERTIES = ['conference', 'x-google-conference', 'x-microsoft-skypeteamsmeetingurl'];
@@ -79,9 +78,9 @@ function toPerson(property: Property, own: ReadonlySet<string>): Attendee {
 
 /** Google puts HTML where the standard wants plain text, and keeps plain line ends inside it. */
 function plainText(text: string): string {
-  if (!HTML.test(text)) return clip(stripControls(text), LONGEST_DESCRIPTION);
+  if (!HTML.test(text)) return clip(stripControls(text), MOST_DESCRIPTION_LENGTH);
   const html = /<html/i.test(text) ? text : text.replaceAll('\n', '<br>');
-  return htmlToText(html, LONGEST_DESCRIPTION, { links: true });
+  return htmlToText(html, MOST_DESCRIPTION_LENGTH, { links: true });
 }
 
 /** The library undoes the escapes only of the properties that it knows. */

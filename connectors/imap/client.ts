@@ -40,7 +40,9 @@ export async function open(context: ClientContext): Promise<Connection> {
       lookUp: (effect, key) =>
         session(async (visit) => {
           if (effect.kind === 'mail.label') return findLabel(visit, effect);
-          return effect.kind === 'mail.draft' ? findDraft(visit, effect, key) : undefined;
+          return effect.kind === 'mail.draft'
+            ? findDraft(visit, effect, key)
+            : refuseEffect(effect, context.account);
         }),
     },
   };

@@ -3,7 +3,7 @@ import type { Connection } from '../../core/connector.ts';
 import type { EffectOf, EffectResult } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { ClientContext } from '../client.ts';
-import { peekAssigned } from '../tracker/peek.ts';
+import { peekAssigned } from '../tracker/issues.ts';
 import { ticketWriter } from '../tracker/tickets.ts';
 import { findComment, postComment } from './comments.ts';
 import { issueTracker } from './issues.ts';

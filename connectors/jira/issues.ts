@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Issue, IssueRef, IssueTracker, Project } from '../../core/capabilities/issues.ts';
 import { t } from '../../core/i18n/index.ts';
+import { decodePath } from '../decode-path.ts';
 import { readByCursor } from '../http/cursor.ts';
 import { hasStatus } from '../http/problems.ts';
-import { decodePath, gatherImages } from '../images.ts';
-import { downloadImage, inOrder, TICKET_KEY, versionOf } from '../tracker/tickets.ts';
+import { downloadImage, gatherImages } from '../images.ts';
+import { inOrder, versionOf } from '../tracker/issues.ts';
+import { TICKET_KEY } from '../tracker/tickets.ts';
 import { readComments } from './comments.ts';
 import { adfToMarkdown, ATTACHMENT } from './from-adf.ts';
 import { AttachmentsReply, ISSUE_FIELDS, IssueReply, ProjectReply, SearchReply } from './replies.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { IssueLabel } from '../../core/effects.ts';
 import { field, ShortText } from '../../core/fields.ts';
 import { phrase, t } from '../../core/i18n/index.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
@@ -68,7 +69,7 @@ const NewComment = z.strictObject({
 });
 
 const AddLabel = z.strictObject({
-  update: z.strictObject({ labels: z.tuple([z.strictObject({ add: z.string().regex(/^loop:[a-z-]+$/) })]) }),
+  update: z.strictObject({ labels: z.tuple([z.strictObject({ add: IssueLabel })]) }),
 });
 
 const read = (path: string): Route => ({ method: 'GET', path: `/rest/api/3${path}`, access: 'read' });

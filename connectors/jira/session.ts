@@ -4,7 +4,7 @@ import { t } from '../../core/i18n/index.ts';
 import type { Problem } from '../../core/problem.ts';
 import type { ClientContext } from '../client.ts';
 import type { Reply } from '../http/exchange.ts';
-import { hasStatus, isWebPage, jsonIn, notTheService, unexpectedAnswer } from '../http/problems.ts';
+import { hasStatus, jsonIn, unreadable } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { TICKET_KEY } from '../tracker/tickets.ts';
 import { JiraSettings } from './manifest.ts';
@@ -44,7 +44,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     if (isAnonymous(reply)) throw transport.error(signedOut(host));
     const parsed = shape.safeParse(jsonIn(reply));
     if (parsed.success) return parsed.data;
-    throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(host));
+    throw transport.error(unreadable(reply));
   };
 
   let user: z.infer<typeof Me> | undefined;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { IssueLabel } from '../../core/effects.ts';
 import { field } from '../../core/fields.ts';
 import { phrase } from '../../core/i18n/index.ts';
 import type { ConnectorManifest, Route } from '../../core/manifests.ts';
@@ -38,7 +39,6 @@ function operation<Shape extends z.ZodRawShape>(
 
 const id = z.string();
 const after = z.string().optional();
-const LoopLabel = z.string().regex(/^loop:[a-z-]+$/);
 
 const PAGE = 'pageInfo { hasNextPage endCursor }';
 /** A new comment need not change `updatedAt`, so both ends of the thread are part of an issue's version. */
@@ -79,7 +79,7 @@ export const OPERATIONS = {
     'read',
     `query Labels($name: String!) {
       issueLabels(first: 250, filter: { name: { eqIgnoreCase: $name } }) { nodes { id team { id } } } }`,
-    { name: LoopLabel },
+    { name: IssueLabel },
   ),
   comment: operation(
     'issue.comment',
@@ -92,7 +92,7 @@ export const OPERATIONS = {
     'issue.label',
     `mutation CreateLabel($name: String!, $team: String!) {
       issueLabelCreate(input: { name: $name, teamId: $team }) { issueLabel { id } } }`,
-    { name: LoopLabel, team: id },
+    { name: IssueLabel, team: id },
   ),
   addLabel: operation(
     'issue.label',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ClientContext } from '../client.ts';
 import type { CursorPage } from '../http/cursor.ts';
-import { isWebPage, jsonIn, notTheService, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { jsonIn, unconfirmed, unreadable } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { problemIn } from './errors.ts';
 import { LinearSettings, OPERATIONS, type Operation } from './manifest.ts';
@@ -55,7 +55,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     const parsed = z.object({ data: shape }).safeParse(jsonIn(reply));
     if (parsed.success) return parsed.data.data;
     if (!onlyReads) throw transport.error(unconfirmed(host));
-    throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(host));
+    throw transport.error(unreadable(reply));
   };
 
   let viewer: Viewer | undefined;

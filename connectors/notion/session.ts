@@ -1,24 +1,21 @@
 import { Client } from '@notionhq/client';
-import type { z } from 'zod';
 import { HOUR } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Problem } from '../../core/problem.ts';
 import type { ClientContext } from '../client.ts';
+import { answersFrom, type Answers } from '../http/answers.ts';
 import type { Reply } from '../http/exchange.ts';
-import { isWebPage, jsonIn, notTheService, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { isWebPage, jsonIn, notTheService } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { confinedTo, NotionSettings, parentIdOf } from './manifest.ts';
 
-export interface Session {
+export interface Session extends Answers {
   readonly api: Client;
   readonly transport: Transport;
   readonly host: string;
   readonly signal: AbortSignal;
   /** The id of the page for digests. */
   readonly parent: string | undefined;
-  read<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
-  /** An answer of the wrong shape leaves a write unconfirmed, not failed. */
-  write<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
 }
 
 export async function openSession(context: ClientContext): Promise<Session> {
@@ -60,22 +57,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     },
   });
 
-  const checked =
-    (problem: Problem): Session['read'] =>
-    async (shape, call) => {
-      const { data } = shape.safeParse(await call);
-      if (data === undefined) throw transport.error(problem);
-      return data;
-    };
-  return {
-    api,
-    transport,
-    host,
-    signal: context.signal,
-    parent,
-    read: checked(unexpectedAnswer(host)),
-    write: checked(unconfirmed(host)),
-  };
+  return { api, transport, host, signal: context.signal, parent, ...answersFrom(transport, host) };
 }
 
 function explain({ status }: Reply, usual: Problem): Problem {

@@ -1,20 +1,15 @@
 import pLimit from 'p-limit';
-import type { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
 import type { Route } from '../../core/manifests.ts';
-import type { Problem } from '../../core/problem.ts';
 import type { ClientContext } from '../client.ts';
+import { answersFrom, type Answers } from '../http/answers.ts';
 import { sendJson } from '../http/json.ts';
-import { unconfirmed, unexpectedAnswer } from '../http/problems.ts';
 import { createTransport, type Request, type Service, type Transport } from '../http/transport.ts';
 
 /** Google's or Microsoft's API, as one signed-in account may use it. */
-export interface Api {
+export interface Api extends Answers {
   /** `request.url` is below the account's API address. */
   send(request: Request): Promise<unknown>;
-  read<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
-  /** An answer of the wrong shape leaves a write unconfirmed, not failed. */
-  write<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
   /** The same API with the route that rewrites a draft, open for this one draft. No other has that route. */
   forOwnDraft(id: string): Api;
   readonly error: Transport['error'];
@@ -48,18 +43,9 @@ export function openApi(context: ClientContext, service: Service, ownDraft?: str
     return sendJson(transport, { ...request, url: service.base + request.url, headers });
   }
 
-  const parseOr =
-    (problemAt: (host: string) => Problem): Api['read'] =>
-    async (shape, call) => {
-      const parsed = shape.safeParse(await call);
-      if (parsed.success) return parsed.data;
-      throw transport.error(problemAt(host));
-    };
-
   return {
     send: (request) => inTurn(send, request),
-    read: parseOr(unexpectedAnswer),
-    write: parseOr(unconfirmed),
+    ...answersFrom(transport, host),
     forOwnDraft: (id) => openApi(context, service, id),
     error: transport.error,
     host,

@@ -1,7 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { uidOf } from '../outlook-calendar/uid.ts';
 import { describeCalendar } from '../testing/contracts/calendar.ts';
 import { problemOf } from '../testing/open.ts';
+import { peekAtCalendar } from './calendar.ts';
 import { openOffice } from './testing/open.ts';
 
 const MARCH = { from: '2027-03-01T00:00:00.000Z', to: '2027-04-01T00:00:00.000Z' };
@@ -65,4 +66,14 @@ test('in Google Calendar the organiser of a booking that Gmail added is no perso
   const { server, calendar } = await openOffice('google-calendar');
   server.addMeeting({ title: 'Flight', start, organiser: 'unknownorganizer@calendar.google.com' });
   expect((await calendar.events(MARCH))[0].organiser.isResource).toBe(true);
+});
+
+test('a peek that ends in the past covers the week before, and a backward one asks nothing', async () => {
+  const events = vi.fn(async () => []);
+  const [from, to] = ['2020-03-01T00:00:00.000Z', '2020-03-08T00:00:00.000Z'];
+  await peekAtCalendar({ events }, { to });
+  expect(events.mock.calls).toEqual([[{ from, to }]]);
+
+  expect((await problemOf(peekAtCalendar({ events }, { from: to, to: from }))).kind).toBe('invalid');
+  expect(events).toHaveBeenCalledOnce();
 });

@@ -3,10 +3,12 @@ import { DAY, instant } from '../../core/basics.ts';
 import type { Calendar, CalendarEvent } from '../../core/capabilities/calendar.ts';
 import type { Peek } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
+import { fail } from '../../core/problem.ts';
 import { clip, oneLine } from '../../core/text/plain.ts';
 import type { Api } from './api.ts';
 
 export const MOST_DESCRIPTION_LENGTH = 20_000;
+const PEEK = 7 * DAY;
 
 /** Rooms, shared calendars, and the “unknown organizer” of a flight or a booking that Gmail has added. */
 export function isGoogleSystemAddress(address: string): boolean {
@@ -49,11 +51,21 @@ export function byStart(events: readonly CalendarEvent[]): CalendarEvent[] {
   return events.toSorted((a, b) => a.start.localeCompare(b.start));
 }
 
+/** A range in milliseconds. An end that a peek leaves out is now, or a week from the other. */
+export function spanOf(range: { from?: string; to?: string }): { from: number; to: number } {
+  const end = range.to === undefined ? undefined : Date.parse(range.to);
+  const unnamedStart = end !== undefined && end <= Date.now() ? end - PEEK : Date.now();
+  const from = range.from === undefined ? unnamedStart : Date.parse(range.from);
+  const to = end ?? from + PEEK;
+  if (from <= to) return { from, to };
+  return fail('invalid', t('The range must be two times, the earlier one first.'));
+}
+
 export async function peekAtCalendar(
   calendar: Calendar,
   range: { from?: string; to?: string },
 ): Promise<Peek> {
-  const from = range.from ?? instant(Date.now());
-  const events = await calendar.events({ from, to: range.to ?? instant(Date.parse(from) + 7 * DAY) });
+  const { from, to } = spanOf(range);
+  const events = await calendar.events({ from: instant(from), to: instant(to) });
   return { items: events.map(({ title, start }) => ({ title, start })), errors: [] };
 }

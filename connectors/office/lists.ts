@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { t } from '../../core/i18n/index.ts';
 import { toProblem } from '../../core/problem.ts';
-import { hasStatus } from '../http/problems.ts';
+import { hasStatus, listTooLong } from '../http/problems.ts';
 import type { Api } from './api.ts';
 
 export interface Page<Item> {
@@ -43,8 +43,7 @@ export async function readList<Item extends { id: string }>(
       token = undefined;
     }
   }
-  const message = t('A list on {{host}} is longer than Loop X reads.', { host: api.host });
-  throw api.error({ kind: 'bad-answer', message });
+  throw api.error(listTooLong(api.host));
 }
 
 export async function unlessGone<Value>(reading: Promise<Value>): Promise<Value | undefined> {

@@ -6,7 +6,7 @@ import type { Problem } from '../../core/problem.ts';
 import { clip, stripControls } from '../../core/text/plain.ts';
 import type { ClientContext } from '../client.ts';
 import type { Reply } from '../http/exchange.ts';
-import { isWebPage, jsonIn, notTheService, unexpectedAnswer } from '../http/problems.ts';
+import { jsonIn, unreadable } from '../http/problems.ts';
 import { createTransport } from '../http/transport.ts';
 import { Results, searchConnection, timeRange } from '../search/open.ts';
 import { SearxngSettings } from './manifest.ts';
@@ -29,7 +29,7 @@ export async function open(context: ClientContext): Promise<Connection> {
     const parameters = new URLSearchParams({ q, format: 'json', ...(range && { time_range: range }) });
     const reply = await transport.send({ url: `${url}/search?${parameters.toString()}` });
     const answer = Answer.safeParse(jsonIn(reply)).data;
-    if (!answer) throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(reply.url.host));
+    if (!answer) throw transport.error(unreadable(reply));
     if (answer.results.length > 0 || answer.unresponsive_engines.length === 0) return answer.results;
     throw transport.error(deadEngines(reply.url.host, answer.unresponsive_engines));
   }

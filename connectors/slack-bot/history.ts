@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ChatChannel, ChatPlace } from '../../core/capabilities/chat.ts';
-import { t } from '../../core/i18n/index.ts';
 import { THREAD_LENGTH, type Post } from '../chat/posts.ts';
+import { listTooLong } from '../http/problems.ts';
 import { postReader, SlackMessage, timeOf, type PostReader } from './messages.ts';
 import { unless } from './refusals.ts';
 import type { Session } from './session.ts';
@@ -40,8 +40,7 @@ export function openHistory(session: Session): History {
       cursor = page.response_metadata.next_cursor;
       if (!cursor || isEnough(all.messages)) return all;
     }
-    const message = t('A list on {{host}} is longer than Loop X reads.', { host: session.home.base.host });
-    throw session.transport.error({ kind: 'bad-answer', message });
+    throw session.transport.error(listTooLong(session.home.base.host));
   }
 
   async function replies(channel: string, ts: string): Promise<SlackMessage[]> {

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Home } from '../chat/addresses.ts';
 import { remember } from '../chat/remember.ts';
 import type { ClientContext } from '../client.ts';
-import { isWebPage, jsonIn, notTheService, unconfirmed, unexpectedAnswer } from '../http/problems.ts';
+import { answersFrom, type Answers } from '../http/answers.ts';
+import { jsonIn, unconfirmed, unreadable } from '../http/problems.ts';
 import { createTransport, type Transport } from '../http/transport.ts';
 import { SlackBotSettings } from './manifest.ts';
 import { problemOfCode, Refusal } from './refusals.ts';
@@ -25,7 +26,7 @@ const Self = z.object({
 });
 export type Self = z.infer<typeof Self>;
 
-export interface Session {
+export interface Session extends Answers {
   readonly context: ClientContext;
   readonly api: WebClient;
   readonly transport: Transport;
@@ -33,9 +34,6 @@ export interface Session {
   me(): Promise<Self>;
   /** Asks afresh, so that it notices a revoked token. */
   signIn(): Promise<Self>;
-  read<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
-  /** An answer of the wrong shape leaves a write unconfirmed, not failed. */
-  write<Value>(shape: z.ZodType<Value>, call: Promise<unknown>): Promise<Value>;
 }
 
 const ignore = (): void => undefined;
@@ -72,7 +70,7 @@ export async function openSession(context: ClientContext): Promise<Session> {
     });
     const outcome = Outcome.safeParse(jsonIn(reply)).data;
     if (!outcome && !onlyReads) throw transport.error(unconfirmed(host));
-    if (!outcome) throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(host));
+    if (!outcome) throw transport.error(unreadable(reply));
     if (!outcome.ok)
       throw new Refusal(transport.error(problemOfCode(outcome, host, !onlyReads)).problem, outcome.error);
     const scopes = reply.headers['x-oauth-scopes'];
@@ -88,19 +86,16 @@ export async function openSession(context: ClientContext): Promise<Session> {
     retryConfig: { retries: 0 },
   });
 
-  const parseOr =
-    (problemAt: typeof unconfirmed): Session['read'] =>
-    async (shape, call) => {
-      const answer = await call.catch((error: unknown) => {
-        throw error instanceof WebAPIRequestError ? error.original : error;
-      });
-      const { data, success } = shape.safeParse(answer);
-      if (success) return data;
-      throw transport.error(problemAt(host));
-    };
-  const read = parseOr(unexpectedAnswer);
+  const answers = answersFrom(transport, host);
+  const read: Answers['read'] = (shape, call) => answers.read(shape, call.catch(unwrap));
+  const write: Answers['write'] = (shape, call) => answers.write(shape, call.catch(unwrap));
   const signIn = (): Promise<Self> => read(Self, api.auth.test());
   const me = remember(signIn);
 
-  return { context, api, transport, home, me: () => me(''), signIn, read, write: parseOr(unconfirmed) };
+  return { context, api, transport, home, me: () => me(''), signIn, read, write };
+}
+
+/** The library wraps whatever `fetch` throws. */
+function unwrap(error: unknown): never {
+  throw error instanceof WebAPIRequestError ? error.original : error;
 }

@@ -5,7 +5,7 @@ import type { Problem } from '../../core/problem.ts';
 import { clip } from '../../core/text/plain.ts';
 import type { ClientContext } from '../client.ts';
 import type { Reply } from '../http/exchange.ts';
-import { isWebPage, jsonIn, notTheService, unexpectedAnswer } from '../http/problems.ts';
+import { jsonIn, unreadable } from '../http/problems.ts';
 import { createTransport } from '../http/transport.ts';
 import { Results, searchConnection, timeRange } from '../search/open.ts';
 import { TavilySettings } from './manifest.ts';
@@ -34,7 +34,7 @@ export async function open(context: ClientContext): Promise<Connection> {
       const reply = await transport.send({ method: 'POST', url: `${url}/search`, body, onlyReads: true });
       const answer = Answer.safeParse(jsonIn(reply)).data;
       if (answer) return answer.results.slice(0, limit);
-      throw transport.error((isWebPage(reply) ? notTheService : unexpectedAnswer)(reply.url.host));
+      throw transport.error(unreadable(reply));
     },
   });
 }
