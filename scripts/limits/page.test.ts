@@ -57,6 +57,7 @@ const ROWS = {
     runInNewContext(/^ +maxPayload: ([\d *]+),/m.exec(read('node_modules/ws/lib/websocket.js'))[1]),
   ],
   'A chat message': of('main/bots/hear', 'LONGEST_MESSAGE'),
+  "An agent CLI's own settings": of('workers/agents/config-file', 'LARGEST_CONFIG_FILE'),
   'One event': of('workers/agents/json-lines', 'LONGEST_LINE'),
   'An answer in a conversation': of('workers/sessions/conversation', 'LONGEST_ANSWER'),
   "An agent's call": [DEFAULT_MAX_REQUEST_BODY_SIZE],
