@@ -11,7 +11,7 @@ import { Section } from '../components/layout.tsx';
 import { Link } from '../components/link.tsx';
 import { QueryProblem } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
-import { liveQuery } from '../data/live-query.ts';
+import { liveQuery, type Query } from '../data/live-query.ts';
 import { useGoalBehind, useRun } from '../data/queries.ts';
 import { itemState } from '../words/states.ts';
 
@@ -26,8 +26,11 @@ const useEnded = liveQuery(
 const hasItems = ({ outcomes }: RunSummary): boolean => Object.values(outcomes).some(Boolean);
 const isEventful = (run: RunSummary): boolean => run.status === 'failed' || hasItems(run);
 
-export function Recent({ today }: { today: Date }): ReactNode {
-  const query = useEnded(instant(today.getTime() - DAY));
+export function useRecentRuns(today: Date): Query<RunSummary[]> {
+  return useEnded(instant(today.getTime() - DAY));
+}
+
+export function Recent({ query }: { query: Query<RunSummary[]> }): ReactNode {
   const goalBehind = useGoalBehind();
   // Of a goal's many turns, the newest stands for all.
   const ended = query.data?.filter(

@@ -19,13 +19,14 @@ import { RemedyButton } from '../work/remedy-button.tsx';
 import { Allowances } from './allowances.tsx';
 import { OpenGoals } from './goals.tsx';
 import { NeedsYou } from './needs-you.tsx';
-import { Recent } from './recent.tsx';
+import { Recent, useRecentRuns } from './recent.tsx';
 import { Running } from './running.tsx';
 
 const NEXT_SHOWN = 5;
 
 export function TodayScreen({ status }: { status: Status }): ReactNode {
   const today = useToday();
+  const recent = useRecentRuns(today);
   const goals = useGoals().data ?? [];
   const hasWork = status.loops.length + goals.length > 0;
   const { loops, paused, pausedUntil } = status;
@@ -88,8 +89,9 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
           <OpenGoals goals={goals} />
           <Loops title={t('Up next')} loops={next} allPaused={paused} />
           <Loops title={t('Bots')} loops={bots} allPaused={paused} />
-          <Recent today={today} />
-          <Allowances />
+          <Recent query={recent} />
+          {/* Asking for them starts each CLI, which would hold up all that stands above. */}
+          {recent.data && <Allowances />}
         </Scroller>
       )}
     </Page>
