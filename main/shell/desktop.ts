@@ -138,6 +138,7 @@ export async function startDesktop(dataFolder: string, launch: AppLaunch): Promi
     open,
     async stop() {
       unsubscribe();
+      menus?.stop();
       await effects.stop().catch(report);
       await engine.stop().catch(report);
       // Last, so that whoever sees the socket go knows that the engine has stopped.

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog, Menu, shell } from 'electron';
 import type { Place } from '../../../core/api/app.ts';
 import type { Api } from '../../../core/api/index.ts';
@@ -10,11 +11,16 @@ import { appMenu } from './app-menu.ts';
 import { isRunning } from './presence.ts';
 import { createTray } from './tray.ts';
 
+/** The window asks for its own news at once. Doing this in the same turn would make one long stall of two. */
+const AFTER_THE_WINDOW_MS = 150;
+
 export interface Menus {
   /** Brings the tray and the Dock up to date. Cheap to call often. */
   refresh(): void;
   /** After the language has changed. */
   relabel(): void;
+  /** Before the engine stops, so that nothing more is asked of it. */
+  stop(): void;
 }
 
 export interface MenuParts {
@@ -67,9 +73,14 @@ export function createMenus({ api, window, system, dataFolder, report }: MenuPar
     stop: (id) => attempt(api('run.stop', { id })),
   });
 
+  let isStopped = false;
   const refresh = coalesce(async () => {
+    await sleep(AFTER_THE_WINDOW_MS);
+    if (isStopped) return;
     const status = await api('status', {});
-    showInTray(status, status.reviewCount > 0 ? await api('review.list', {}) : []);
+    const cards = status.reviewCount > 0 ? await api('review.list', {}) : [];
+    await sleep(0);
+    showInTray(status, cards);
     system.showReviewCount(status.reviewCount);
   }, report);
 
@@ -84,5 +95,5 @@ export function createMenus({ api, window, system, dataFolder, report }: MenuPar
 
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
   relabel();
-  return { refresh, relabel };
+  return { refresh, relabel, stop: () => void (isStopped = true) };
 }
