@@ -2,7 +2,7 @@ import stringWidth from 'string-width';
 import type { LoopView } from '../../core/api/loops.ts';
 import type { Field } from '../../core/fields.ts';
 import type { Problem } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine, oneLine } from '../../core/text/plain.ts';
 
 /** Text that may be absent, so that callers can write `condition && text`. */
 type Part = string | false | undefined;
@@ -25,7 +25,7 @@ export function section(heading: string, body: Part): string {
 }
 
 export function brief(text: string): string {
-  return clip(oneLine(text), 100);
+  return clippedLine(text, 100);
 }
 
 /** Aligns by the width on screen, where a Chinese character takes two places. */

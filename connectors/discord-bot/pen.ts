@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { MessageFlags, Routes } from 'discord-api-types/v10';
 import { z } from 'zod';
 import type { ChatPlace } from '../../core/capabilities/chat.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import { SIGNS } from '../chat/posts.ts';
 import type { Draft, Pen } from '../chat/writer.ts';
 import { hasStatus } from '../http/problems.ts';
@@ -25,7 +25,7 @@ export function discordPen(session: Session, history: History): Pen {
     const [first] = await history.toPosts([
       await session.get(Message, Routes.channelMessage(channel, thread)),
     ]);
-    const name = clip(oneLine(first?.text ?? ''), THREAD_NAME_LIMIT) || 'Loop X';
+    const name = clippedLine(first?.text ?? '', THREAD_NAME_LIMIT) || 'Loop X';
     return write(Channel, 'post', Routes.threads(channel, thread), { body: { name } }).catch(
       async (error: unknown) => {
         // Someone else may just have started it.

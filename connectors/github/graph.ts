@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { t } from '../../core/i18n/index.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import { jsonIn, listTooLong, unexpectedAnswer } from '../http/problems.ts';
 import { QUERIES } from './manifest.ts';
 import { rateLimited } from './refusals.ts';
@@ -37,7 +37,7 @@ export async function queryAll<Node>(
         kind: error.type === 'FORBIDDEN' ? 'forbidden' : 'bad-answer',
         message: t('{{host}} rejected the request ({{said}}).', {
           host,
-          said: clip(oneLine(error.message), 200),
+          said: clippedLine(error.message, 200),
         }),
       });
     }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DAY, instant, MINUTE, SECOND } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Problem } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { Reply } from '../http/exchange.ts';
 import { hasStatus, jsonIn, problemOfStatus, reasonIn, retryAfter } from '../http/problems.ts';
 
@@ -31,13 +31,13 @@ export function explainRefusal(reply: Reply, usual: Problem, apiUrl: string): Pr
     return {
       ...usual,
       fix: t('Give the token this repository and this permission: {{permission}}.', {
-        permission: clip(oneLine(needed), 100),
+        permission: clippedLine(needed, 100),
       }),
     };
   }
   // "Validation Failed" alone helps nobody.
   const details = z.object({ errors: Detail.array().min(1) }).safeParse(jsonIn(reply)).data?.errors;
-  return details ? problemOfStatus(reply, clip(oneLine(details.join('; ')), 200)) : usual;
+  return details ? problemOfStatus(reply, clippedLine(details.join('; '), 200)) : usual;
 }
 
 /** The wait is the one that GitHub names, else until the quota is back, else a minute. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { unlessGone } from '../../core/problem.ts';
 import { addressesIn, headerValue, KEY_HEADER, readEnvelope } from '../mail/headers.ts';
 import { answering, composeReply, replacing, type Reply } from '../mail/reply.ts';
-import { readEach, readList, unlessGone } from '../office/lists.ts';
+import { readEach, readList } from '../office/lists.ts';
 import type { Drafts, StoredDraft } from '../office/writer.ts';
 import { bodyOf, isDiscarded, Message, readMessage, WITH_TEXT } from './messages.ts';
 import { ME, PAGE_SIZE, type Session } from './session.ts';

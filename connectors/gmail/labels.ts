@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { unlessGone } from '../../core/problem.ts';
 import { hasStatus } from '../http/problems.ts';
-import { unlessGone } from '../office/lists.ts';
 import type { Labels } from '../office/writer.ts';
 import { readMessage } from './messages.ts';
 import { ME, type Session } from './session.ts';

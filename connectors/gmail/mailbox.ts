@@ -2,8 +2,9 @@ import type { gmail_v1 } from '@googleapis/gmail';
 import { z } from 'zod';
 import { SECOND } from '../../core/basics.ts';
 import type { Mailbox, MailHeader, MailThread } from '../../core/capabilities/mail.ts';
+import { unlessGone } from '../../core/problem.ts';
 import { headerValue, KEY_HEADER } from '../mail/headers.ts';
-import { readEach, readList, unlessGone } from '../office/lists.ts';
+import { readEach, readList } from '../office/lists.ts';
 import { oldestFirst, readOldest, searchByPeople } from '../office/mail.ts';
 import { listDrafts, readDraft } from './drafts.ts';
 import {

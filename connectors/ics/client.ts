@@ -1,7 +1,7 @@
 import { DAY } from '../../core/basics.ts';
 import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { ClientContext } from '../client.ts';
 import { spanOf } from '../office/calendar.ts';
 import { openSource } from './download.ts';
@@ -21,7 +21,7 @@ export async function open(context: ClientContext): Promise<Connection> {
     async test() {
       const file = await source.download();
       const reading = eventsIn(file, { from: Date.now(), to: Date.now() + TESTED }, own);
-      const name = clip(oneLine(file.head.text('x-wr-calname')), 100);
+      const name = clippedLine(file.head.text('x-wr-calname'), 100);
       return {
         identity: name ? `${name} (${source.host})` : source.host,
         missing: [],

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { instant } from '../../core/basics.ts';
 import type { Attendee, CalendarEvent } from '../../core/capabilities/calendar.ts';
-import { clip, oneLine, stripControls } from '../../core/text/plain.ts';
+import { clip, clippedLine, stripControls } from '../../core/text/plain.ts';
 import { decodePath } from '../decode-path.ts';
 import { htmlToText } from '../html-text.ts';
 import { toAddress } from '../mail/headers.ts';
@@ -29,7 +29,7 @@ export function uidOf(block: Block): string {
 }
 
 export function titleOf(block: Block): string {
-  return clip(oneLine(block.text('summary')), 500);
+  return clippedLine(block.text('summary'), 500);
 }
 
 export function toEvent(uid: string, occurrence: Occurrence, own: ReadonlySet<string>): CalendarEvent {
@@ -39,7 +39,7 @@ export function toEvent(uid: string, occurrence: Occurrence, own: ReadonlySet<st
   const text = (name: string): string => all(name)[0]?.text.trim() ?? '';
   const [organiser] = all('organizer');
   const description = plainText(text('description') || unescaped(text('x-alt-desc')));
-  const location = clip(oneLine(text('location')), 2000);
+  const location = clippedLine(text('location'), 2000);
   return {
     uid,
     recurring,

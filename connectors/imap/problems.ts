@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { instant, MINUTE } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, ProblemError, type Problem } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import { redact } from '../../core/text/secrets.ts';
 import { problemOfFailure, unconfirmed } from '../http/problems.ts';
 
@@ -42,7 +42,7 @@ export function problemOfImap(error: unknown, { host, proxy, secrets, wrote }: C
   if (error instanceof ProblemError) return error.problem;
   const facts = ImapError.parse(error instanceof Error ? error : {});
   if (wasDeclined(error) || facts.authenticationFailed || facts.code === 'ETHROTTLE') {
-    return problemOfAnswer(facts, host, clip(oneLine(redact(facts.responseText, secrets)), 200));
+    return problemOfAnswer(facts, host, clippedLine(redact(facts.responseText, secrets), 200));
   }
   if (wrote) return unconfirmed(host);
   if (isTooLarge(error)) return problemOfFailure({ cause: 'too-large', sent: true }, host, proxy);

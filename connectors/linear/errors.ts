@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DAY, instant, MINUTE } from '../../core/basics.ts';
 import type { Problem } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { Reply } from '../http/exchange.ts';
 import { jsonIn, problemOfStatus } from '../http/problems.ts';
 
@@ -28,7 +28,7 @@ export function problemIn(reply: Reply): Problem | undefined {
   if (!error) return undefined;
   const { code, userPresentableMessage: said = error.message } = error.extensions;
   const status = /not found/i.test(error.message) ? 404 : (STATUSES.get(code) ?? Math.max(reply.status, 400));
-  const problem = problemOfStatus({ ...reply, status }, clip(oneLine(said), 200));
+  const problem = problemOfStatus({ ...reply, status }, clippedLine(said, 200));
   return status === 429 ? { ...problem, retryAt: instant(endOfLimit(reply)) } : problem;
 }
 

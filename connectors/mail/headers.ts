@@ -3,7 +3,7 @@ import { Libmime } from 'libmime';
 import { decode as decodeQuotedPrintable } from 'libqp';
 import parseAddresses from 'nodemailer/lib/addressparser';
 import type { MailAddress, MailHeader } from '../../core/capabilities/mail.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clip, clippedLine, oneLine } from '../../core/text/plain.ts';
 import { decodeText } from './charset.ts';
 
 /** A header as it stands in the message. Gmail and Graph list them in this shape. */
@@ -76,7 +76,7 @@ export function headerValue(fields: readonly HeaderField[], name: string): strin
 
 /** A subject, a name or a file's name as one line of safe text. */
 export function decodeHeaderText(value: string, limit = 1000): string {
-  return clip(oneLine(mime.decodeWords(value.slice(0, MOST_HEADER_LENGTH))), limit);
+  return clippedLine(mime.decodeWords(value.slice(0, MOST_HEADER_LENGTH)), limit);
 }
 
 export function toAddress(name: string, address: string): MailAddress {

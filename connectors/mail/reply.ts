@@ -4,7 +4,7 @@ import type { MailAddress } from '../../core/capabilities/mail.ts';
 import type { EffectOf } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { clip, oneLine, stripControls } from '../../core/text/plain.ts';
+import { clippedLine, oneLine, stripControls } from '../../core/text/plain.ts';
 import { MOST_TEXT_LENGTH } from './body.ts';
 import { KEY_HEADER, readEnvelope, readThreading, type HeaderField, type Threading } from './headers.ts';
 
@@ -85,7 +85,7 @@ export function checkDraft(draft: Reply['draft']): Reply['draft'] {
   }
   return {
     to: draft.to.map(checked),
-    subject: clip(oneLine(draft.subject), 1000),
+    subject: clippedLine(draft.subject, 1000),
     body: stripControls(draft.body),
   };
 }
@@ -95,7 +95,7 @@ function checked({ name, address }: MailAddress): MailAddress {
   return fail(
     'invalid',
     t('No draft was written, because {{address}} is not a mail address.', {
-      address: clip(oneLine(address), 80),
+      address: clippedLine(address, 80),
     }),
     { fix: t('Reply to this message in your mail program.') },
   );

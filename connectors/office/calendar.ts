@@ -4,7 +4,7 @@ import type { Calendar, CalendarEvent } from '../../core/capabilities/calendar.t
 import type { Peek } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clip, clippedLine } from '../../core/text/plain.ts';
 import type { Api } from './api.ts';
 
 export const MOST_DESCRIPTION_LENGTH = 20_000;
@@ -19,7 +19,7 @@ export function isGoogleSystemAddress(address: string): boolean {
 export const Words = z
   .string()
   .nullish()
-  .transform((text) => clip(oneLine(text ?? ''), 1000));
+  .transform((text) => clippedLine(text ?? '', 1000));
 
 /** Anyone can send an invitation, so a link in one that is not a web address is dropped. */
 export const WebLink = z

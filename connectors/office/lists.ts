@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { t } from '../../core/i18n/index.ts';
-import { toProblem } from '../../core/problem.ts';
+import { unlessGone } from '../../core/problem.ts';
 import { hasStatus, listTooLong } from '../http/problems.ts';
 import type { Api } from './api.ts';
 
@@ -44,15 +44,6 @@ export async function readList<Item extends { id: string }>(
     }
   }
   throw api.error(listTooLong(api.host));
-}
-
-export async function unlessGone<Value>(reading: Promise<Value>): Promise<Value | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (toProblem(error).kind === 'not-found') return undefined;
-    throw error;
-  }
 }
 
 /** Reads each of a list's entries, leaves out those that have gone since, and stops at the first failure. */

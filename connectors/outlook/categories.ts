@@ -1,6 +1,6 @@
+import { unlessGone } from '../../core/problem.ts';
 import { ME } from '../graph/session.ts';
 import { hasStatus } from '../http/problems.ts';
-import { unlessGone } from '../office/lists.ts';
 import type { Labels } from '../office/writer.ts';
 import { pathOf, readMessage, type Message } from './messages.ts';
 import { Saved, type Session } from './session.ts';

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Message as GraphMessage } from '@microsoft/microsoft-graph-types';
 import type { EffectOf } from '../../core/effects.ts';
+import { unlessGone } from '../../core/problem.ts';
 import { ME } from '../graph/session.ts';
 import { hasStatus, unconfirmed } from '../http/problems.ts';
 import { checkDraft, keyMark } from '../mail/reply.ts';
-import { readEach, unlessGone } from '../office/lists.ts';
+import { readEach } from '../office/lists.ts';
 import { draftChanged, type Drafts, type StoredDraft } from '../office/writer.ts';
 import { DRAFT_MARK } from './manifest.ts';
 import { bodyOf, markOf, pathOf, readConversation, readMessage, WITH_TEXT } from './messages.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { SearchResult, WebSearch } from '../../core/capabilities/search.ts';
 import type { Connection } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 
 const TEST_QUERY = 'technology news';
 const LONGEST_URL = 2000;
@@ -11,7 +11,7 @@ const line = (limit: number) =>
   z
     .string()
     .catch('')
-    .transform((text) => clip(oneLine(text), limit));
+    .transform((text) => clippedLine(text, limit));
 
 const Result = z.object({
   url: z.url({ protocol: /^https?$/ }).max(LONGEST_URL),

@@ -1,4 +1,4 @@
-import { clip, oneLine, stripControls } from './plain.ts';
+import { clip, clippedLine, stripControls } from './plain.ts';
 
 const WITH_SCHEME = /[a-z][a-z\d+]{1,15}:\/\/|mailto:|www\./;
 /** A host and a path. "Node.js/Deno" and "ASP.NET/Blazor" only look like one. */
@@ -10,5 +10,5 @@ const ADDRESS = new RegExp(`[(<]?(?:${WITH_SCHEME.source}|${BARE.source})[!-~]*`
  * Hidden characters go first, or taking them out could join the halves of one.
  */
 export function withoutAddresses(text: string, limit: number): string {
-  return clip(oneLine(stripControls(clip(text, 10 * limit)).replace(ADDRESS, '')), limit);
+  return clippedLine(stripControls(clip(text, 10 * limit)).replace(ADDRESS, ''), limit);
 }

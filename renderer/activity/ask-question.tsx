@@ -36,7 +36,7 @@ function AskQuestion(): ReactNode {
   }
 
   return (
-    <Dialog title={t('Research a question')}>
+    <Dialog title={t('Research a question')} isDirty={question.trim() !== ''}>
       <Form
         problem={starting.problem}
         onSubmit={() => starting.run(submit)}

@@ -4,7 +4,7 @@ import { plural, t } from '../../core/i18n/index.ts';
 import { describeProblem, isTransient } from '../../core/problem.ts';
 import type { ItemReport } from '../../core/runs.ts';
 import { dayOf } from '../../core/schedule.ts';
-import { clip, oneLine } from '../../core/text/plain.ts';
+import { clippedLine } from '../../core/text/plain.ts';
 import type { Gap } from './readings.ts';
 import type { Discovery, Turn } from './loop.ts';
 
@@ -30,7 +30,7 @@ export function lineFor(
   const { reference, title, url, confidential } = entry;
   // A tracker may spell the title out in the address.
   if (confidential) return { text: reference, detail };
-  return { text: `${reference} ${clip(oneLine(title), LONGEST_TITLE)}`, url, detail };
+  return { text: `${reference} ${clippedLine(title, LONGEST_TITLE)}`, url, detail };
 }
 
 export function section(heading: string, lines: readonly DigestLine[], most: number): Section {

@@ -4,7 +4,7 @@ import { SOURCES } from '../../../core/loops/custom/sources.ts';
 import { fail, toProblem, type Problem } from '../../../core/problem.ts';
 import { accountHolding } from '../../../core/project-accounts.ts';
 import { ProjectSettings } from '../../../core/project-settings.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 import { accountsWith, offersOf } from '../../runtime/accounts.ts';
 import type { Lead, Loop, Turn } from '../../runtime/loop.ts';
 import { openProject, type OpenProject } from '../../runtime/projects.ts';
@@ -73,7 +73,7 @@ function leadOf(scene: Scene, source: string, sighting: Sighting): Lead {
       if ('skip' in found) return found;
       const item = {
         ...found.item,
-        title: clip(oneLine(found.item.title), LONGEST_TITLE) || found.item.reference,
+        title: clippedLine(found.item.title, LONGEST_TITLE) || found.item.reference,
       };
       const subject = { ...found, item };
       if (project && settings.openChange)

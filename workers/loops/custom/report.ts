@@ -4,7 +4,7 @@ import type { CheckResult } from '../../../core/evidence.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Item, ItemReport, Outcome } from '../../../core/runs.ts';
 import { inertMarkdown } from '../../../core/text/inert.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 import { lineFor, section } from '../../runtime/brief.ts';
 import type { Reply } from './reply.ts';
 import type { Destination, Scene, Subject } from './subject.ts';
@@ -22,7 +22,7 @@ const OUTCOMES: Partial<Record<Effect['kind'], Outcome>> = {
 
 export function reportOf(scene: Scene, { item, destination }: Subject, reply: Reply): ItemReport {
   const summary =
-    clip(oneLine(reply.summary), LONGEST_SUMMARY) || t('The agent gave no summary that can be kept.');
+    clippedLine(reply.summary, LONGEST_SUMMARY) || t('The agent gave no summary that can be kept.');
   if (!reply.matters) return { outcome: 'quiet', summary };
   const effects = destination ? effectsFor(destination, reply) : [];
   const [first] = effects;
@@ -70,7 +70,7 @@ export function writesTo(
 /** It counts as handled: the same item would only cost the same call again. */
 export function rejection(scene: Scene, { item }: Subject, { command }: CheckResult): ItemReport {
   const summary = t('The answer did not pass {{command}}, so nothing was written.', {
-    command: clip(oneLine(command), 100),
+    command: clippedLine(command, 100),
   });
   return { outcome: 'escalated', summary, briefing: briefingOf(scene, item, summary) };
 }

@@ -3,7 +3,7 @@ import { isDeclined, type CalendarEvent } from '../../../core/capabilities/calen
 import type { DigestLine } from '../../../core/digest.ts';
 import { currentLanguage, plural, t } from '../../../core/i18n/index.ts';
 import { nextMidnight } from '../../../core/schedule.ts';
-import { clip, fold, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine, fold } from '../../../core/text/plain.ts';
 import type { Turn } from '../../runtime/loop.ts';
 import { gather, type Gathered } from '../../runtime/queue.ts';
 
@@ -22,7 +22,7 @@ export async function todaysMeetings(turn: Turn, now: number): Promise<Gathered<
   const entries = [...once.values()]
     .toSorted((a, b) => a.start.localeCompare(b.start))
     .map((event) => ({
-      text: `${hoursOf(event, timeZone)} ${clip(oneLine(event.title), 140) || t('Untitled meeting')}`,
+      text: `${hoursOf(event, timeZone)} ${clippedLine(event.title, 140) || t('Untitled meeting')}`,
       url: event.joinUrl ?? event.url,
     }));
   return { ...found, entries };

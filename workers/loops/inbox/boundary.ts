@@ -3,7 +3,7 @@ import { t } from '../../../core/i18n/index.ts';
 import { isFromAnyOf, matchesSender, mentionsSender } from '../../../core/loops/inbox-senders.ts';
 import { InboxSettings } from '../../../core/loops/inbox-settings.ts';
 import { fail, toProblem } from '../../../core/problem.ts';
-import { clip, oneLine, stripControls } from '../../../core/text/plain.ts';
+import { clip, clippedLine, stripControls } from '../../../core/text/plain.ts';
 import type { Turn } from '../../runtime/loop.ts';
 
 // The only way from a message's body into a prompt is `showToModel`.
@@ -75,7 +75,7 @@ export async function showToModel(
 
 /** A header's text, fit for a title or a digest. */
 export function headerLine(text: string): string {
-  return clip(oneLine(text), LONGEST_SUBJECT);
+  return clippedLine(text, LONGEST_SUBJECT);
 }
 
 /** A server error is waited out, unless it is only about this body: the whole mailbox would wait for ever. */

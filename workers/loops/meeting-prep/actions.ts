@@ -3,7 +3,7 @@ import { t } from '../../../core/i18n/index.ts';
 import { LONGEST_FOLLOW_UP, meetingActions, type Notebook } from '../../../core/loops/meeting-prep.ts';
 import { fail } from '../../../core/problem.ts';
 import { serve } from '../../../core/protocol/rpc.ts';
-import { clip, oneLine, stripControls } from '../../../core/text/plain.ts';
+import { clippedLine, stripControls } from '../../../core/text/plain.ts';
 import type { Actions } from '../../runtime/actions.ts';
 import { recallLastLook } from './diary.ts';
 import { MeetingSettings } from './manifest.ts';
@@ -60,7 +60,7 @@ export const actions: Actions = ({ turn }) => {
           fix: t('Tick one off or remove one first.'),
         });
       }
-      const text = clip(oneLine(typed), LONGEST_FOLLOW_UP);
+      const text = clippedLine(typed, LONGEST_FOLLOW_UP);
       return decide(series, (before) => {
         const rest = without(before, followUpId(text));
         return { ...rest, added: [...rest.added, text] };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { instant, MINUTE } from '../../../core/basics.ts';
 import { languageName, phrase, t } from '../../../core/i18n/index.ts';
 import { LONGEST_FOLLOW_UP, type Notebook } from '../../../core/loops/meeting-prep.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clip, clippedLine } from '../../../core/text/plain.ts';
 import { pagePart } from '../../runtime/linked-pages.ts';
 import type { PromptPart } from '../../runtime/prompt.ts';
 import instructions from './instructions.md?raw';
@@ -82,7 +82,7 @@ function partsOf({ meeting, own, turn }: Occasion, findings: Findings, notebook:
 
 function checked({ summary, points, followUps }: Advice, offered: ReadonlySet<string>): Advice {
   // Cut and cleaned first: a hidden character or a cut must not turn a checked link into another.
-  const clean = (text: string, limit: number): string => keepOnlyOffered(clip(oneLine(text), limit), offered);
+  const clean = (text: string, limit: number): string => keepOnlyOffered(clippedLine(text, limit), offered);
   return {
     summary: clean(summary, 900),
     points: points

@@ -3,7 +3,7 @@ import { plural, t } from '../../../core/i18n/index.ts';
 import type { Notebook } from '../../../core/loops/meeting-prep.ts';
 import { describeProblem } from '../../../core/problem.ts';
 import { linksIn } from '../../../core/text/links.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 import type { Advice } from './advice.ts';
 import { keepOffered, unwrapped } from './links.ts';
 import { othersIn } from './people.ts';
@@ -24,7 +24,7 @@ export function writeBrief(
   advice: Advice | undefined,
 ): Digest {
   const { meeting, turn } = occasion;
-  const quote = (text: string, limit: number): string => keepOffered(clip(oneLine(text), limit), offered);
+  const quote = (text: string, limit: number): string => keepOffered(clippedLine(text, limit), offered);
   const sections: [string, DigestLine[]][] = [
     [t('Meeting'), particulars(occasion)],
     [t('Worth raising'), advice?.points.map(({ text, url }) => ({ text, url: url || undefined })) ?? []],
@@ -53,7 +53,7 @@ export function writeBrief(
       t('Not available for this brief'),
       gaps.map(({ source, problem }) => ({
         text: source,
-        detail: clip(oneLine(describeProblem(problem)), 400),
+        detail: clippedLine(describeProblem(problem), 400),
       })),
     ],
   ];
@@ -73,7 +73,7 @@ function particulars({ meeting, own, turn, gaps }: Occasion): DigestLine[] {
   const people = othersIn(meeting, own).filter(({ response }) => response !== 'declined');
   const names = people
     .slice(0, NAMED_PEOPLE)
-    .map(({ name, address }) => clip(oneLine(name || address), 60))
+    .map(({ name, address }) => clippedLine(name || address, 60))
     .join(', ');
   const more = people.length - NAMED_PEOPLE;
   const isStale = gaps.some(({ source }) => source === account);
@@ -91,7 +91,7 @@ function particulars({ meeting, own, turn, gaps }: Occasion): DigestLine[] {
             })
           : t('With {{names}}', { names }),
     },
-    ...(location && location !== joinUrl ? [{ text: clip(oneLine(location), 300) }] : []),
+    ...(location && location !== joinUrl ? [{ text: clippedLine(location, 300) }] : []),
     ...(joinUrl ? [{ text: t('Join the call'), url: joinUrl }] : []),
   ];
 }
@@ -113,13 +113,13 @@ function agendaOf(description: string): DigestLine[] {
 /** A line that ends in its only link becomes that link. */
 function agendaLine(line: string): DigestLine {
   const [link, another] = linksIn(line);
-  if (!link || another || !line.endsWith(link)) return { text: clip(oneLine(line), 500) };
+  if (!link || another || !line.endsWith(link)) return { text: clippedLine(line, 500) };
   const url = unwrapped(link);
   const label = line
     .slice(0, -link.length)
     .replace(/[:：] ?$/, '')
     .trim();
-  return { text: clip(oneLine(label || url), 500), url };
+  return { text: clippedLine(label || url, 500), url };
 }
 
 function linesOf(text: string): string[] {

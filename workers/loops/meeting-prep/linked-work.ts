@@ -2,7 +2,7 @@ import type { ChangeState } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueComment } from '../../../core/capabilities/issues.ts';
 import { phrase, plural, t } from '../../../core/i18n/index.ts';
 import { isTransient } from '../../../core/problem.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clip, clippedLine } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 import type { Occasion } from './prepare.ts';
@@ -102,7 +102,7 @@ function ofIssue(issue: Issue, comments: readonly IssueComment[]): LinkedWork {
     url: issue.url,
     state: listOf([
       t(issue.open ? STATES.open : STATES.closed),
-      clip(oneLine(issue.labels.join(', ')), 120),
+      clippedLine(issue.labels.join(', '), 120),
       said.length > 0 && plural(said.length, '{{count}} comment', '{{count}} comments'),
     ]),
     background: [clip(issue.body, LONGEST_TEXT), ...newest].join('\n\n'),

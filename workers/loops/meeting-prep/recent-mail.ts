@@ -1,7 +1,7 @@
 import { DAY, instant } from '../../../core/basics.ts';
 import { plural } from '../../../core/i18n/index.ts';
 import { isFromAnyOf, matchesSender } from '../../../core/loops/inbox-senders.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
 import { othersIn } from './people.ts';
@@ -58,8 +58,8 @@ async function search(
   );
   desk.record({ type: 'read', account, what });
   return headers.map(({ subject, from, receivedAt, url }) => ({
-    subject: clip(oneLine(subject), 200),
-    sender: clip(oneLine(from.name ? `${from.name} (${from.address})` : from.address), 160),
+    subject: clippedLine(subject, 200),
+    sender: clippedLine(from.name ? `${from.name} (${from.address})` : from.address, 160),
     receivedAt,
     url,
   }));

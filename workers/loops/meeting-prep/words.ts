@@ -1,12 +1,12 @@
 import type { CalendarEvent } from '../../../core/capabilities/calendar.ts';
 import { currentLanguage, t } from '../../../core/i18n/index.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clippedLine } from '../../../core/text/plain.ts';
 
 const DATE = { weekday: 'short', month: 'short', day: 'numeric' } as const;
 const TIME = { hour: 'numeric', minute: '2-digit' } as const;
 
 export function titleOf({ title }: CalendarEvent): string {
-  return clip(oneLine(title), 140) || t('Untitled meeting');
+  return clippedLine(title, 140) || t('Untitled meeting');
 }
 
 export function day(at: string, timeZone: string): string {

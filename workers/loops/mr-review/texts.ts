@@ -1,6 +1,6 @@
 import { phrase, plural, t } from '../../../core/i18n/index.ts';
 import { inertMarkdown } from '../../../core/text/inert.ts';
-import { clip, oneLine } from '../../../core/text/plain.ts';
+import { clip, clippedLine } from '../../../core/text/plain.ts';
 import type { Finding } from './findings.ts';
 import { isCutShort, type Reading, type Unread } from './reading.ts';
 
@@ -61,5 +61,5 @@ function unreadText({ unread, isListCut }: Reading): string {
 }
 
 function asCode(path: string): string {
-  return `\`${clip(oneLine(path), 300).replaceAll('`', "'")}\``;
+  return `\`${clippedLine(path, 300).replaceAll('`', "'")}\``;
 }

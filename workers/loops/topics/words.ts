@@ -1,5 +1,5 @@
 import { withoutAddresses } from '../../../core/text/addresses.ts';
-import { clip, fold, oneLine, stripControls } from '../../../core/text/plain.ts';
+import { clip, clippedLine, fold, stripControls } from '../../../core/text/plain.ts';
 
 const LONGEST_QUERY = 300;
 const MARKDOWN_LINK = /\[([^[\]]*)\]\([^()\s]*\)/g;
@@ -14,7 +14,7 @@ export function newQueries(wanted: readonly string[], made: readonly string[]): 
   const seen = new Set(['', ...made.map(gist)]);
   const fresh: string[] = [];
   for (const text of wanted) {
-    const query = clip(oneLine(text), LONGEST_QUERY);
+    const query = clippedLine(text, LONGEST_QUERY);
     if (!seen.has(gist(query))) fresh.push(query);
     seen.add(gist(query));
   }
