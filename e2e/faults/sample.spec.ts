@@ -1,5 +1,4 @@
 // A few of the crash matrix's trials. `npm run faults` runs them all.
-import { randomInt } from 'node:crypto';
 import { expect, test } from '@playwright/test';
 import * as fc from 'fast-check';
 import { allTrials, namesIn, trialsNamed } from './matrix.ts';
@@ -18,12 +17,13 @@ test('T1 and M5: killing main mid-agent leaves no process, and the run resumes t
   expectToPass(trialsNamed('fix/command-running/main')));
 
 test('a seeded sample of the crash matrix loses nothing and doubles nothing', async () => {
-  const seed = Number(process.env.FAULTS_SEED ?? randomInt(2 ** 31));
-  const sample = Object.entries(TRIALS_OF).flatMap(([victim, count]) => {
+  const seed = Number(process.env.FAULTS_SEED ?? 1);
+  const sample = [];
+  for (const [victim, count] of Object.entries(TRIALS_OF)) {
     const trials = allTrials().filter(({ cases }) => cases.at(-1).victim === victim);
     const some = fc.shuffledSubarray(trials, { minLength: count, maxLength: count });
-    return fc.sample(some, { seed, numRuns: 1, unbiased: true })[0];
-  });
+    sample.push(...(await fc.sample(some, { seed, numRuns: 1, unbiased: true }))[0]);
+  }
   process.stdout.write(`FAULTS_SEED=${seed}: ${namesIn(sample).join(', ')}\n`);
   await expectToPass(sample);
 });

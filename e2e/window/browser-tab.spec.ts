@@ -15,6 +15,8 @@ async function openInBrowser(url, partition) {
         height: 720,
         webPreferences: { partition: to.partition },
       });
+      // The app keeps every session of its own off the network.
+      window.webContents.session.webRequest.onBeforeRequest(null);
       void window.loadURL(to.url);
     },
     { url, partition },
