@@ -60,14 +60,20 @@ export function stickBatch(context: Context, batch: Batch, problem: Problem): vo
   });
 }
 
+const NOT_OUT = ['proposed', 'held', 'failed'] as const;
+
+function closed(batch: Batch): Batch {
+  return { ...batch, state: 'closed', problem: undefined, nextTryAt: undefined };
+}
+
 /** Ends a batch. What has not gone out by now never will. */
 export function closeBatch(
   context: Context,
   batch: Batch,
   how: 'done' | 'rejected' | 'stale' | 'merged',
 ): void {
-  move(context, { ...batch, state: 'closed', problem: undefined, nextTryAt: undefined }, () => {
-    restate(context, batch, ['proposed', 'held', 'failed'], how);
+  move(context, closed(batch), () => {
+    restate(context, batch, NOT_OUT, how);
     removeCard(context, batch.id);
     const item = itemOf(context, batch);
     if (how === 'done' && item && batch.loop) showOutcome(context, batch.loop, item, batch.id);
@@ -80,8 +86,8 @@ export function rejectGathered(context: Context, loop: string): void {
   ledger.transaction(() => {
     const batches = ledger.batches.gathered(loop);
     for (const batch of batches) {
-      ledger.batches.put({ ...batch, state: 'closed', problem: undefined, nextTryAt: undefined });
-      restate(context, batch, ['proposed', 'held', 'failed'], 'rejected');
+      ledger.batches.put(closed(batch));
+      restate(context, batch, NOT_OUT, 'rejected');
     }
     updateSharedCard(context, loop);
     for (const run of new Set(batches.map((batch) => batch.run))) reword(context, run);

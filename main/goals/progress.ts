@@ -2,7 +2,7 @@ import type { GoalEntry, GoalView, TodoView } from '../../core/api/goals.ts';
 import { loopIdOf, OBJECTIVE, type Goal } from '../../core/goals/goal.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { Context } from '../context.ts';
-import { asText, saveProgress } from '../runs/progress.ts';
+import { asText, saveProgress, timeText } from '../runs/progress.ts';
 import { goalView } from './views.ts';
 
 const MOST_SHOWN = 30;
@@ -15,7 +15,6 @@ export function writeGoalProgress(context: Context, goal: Goal): void {
 
 export function progressText(goal: GoalView, timeZone: string): string {
   const { turns, tokens } = goal.budget;
-  const times = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short', timeZone });
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`## ${heading}`, lines.map((line) => `- ${line}`).join('\n')] : [];
   const latest = <Entry>(entries: readonly Entry[]): Entry[] => entries.slice(-MOST_SHOWN).toReversed();
@@ -44,7 +43,7 @@ export function progressText(goal: GoalView, timeZone: string): string {
     ...section(
       t('Timeline'),
       latest(goal.timeline).map(
-        (entry) => `${times.format(new Date(entry.at))} ${asText(entryLine(goal, entry))}`,
+        (entry) => `${timeText(entry.at, timeZone)} ${asText(entryLine(goal, entry))}`,
       ),
     ),
   ];

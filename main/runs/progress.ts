@@ -14,6 +14,8 @@ const RUNS_SHOWN = 20;
 /** In all, since the file is rewritten for each item. The newest runs get them. */
 const ITEMS_SHOWN = 50;
 
+const timeFormats = new Map<string, Intl.DateTimeFormat>();
+
 export function progressPath({ platform }: Context, loop: string): string {
   return join(platform.dataFolder, 'progress', loop, 'PROGRESS.md');
 }
@@ -23,16 +25,11 @@ export function progressText(context: Context, id: string): string {
   const { ledger, loops, clock } = context;
   const loop = loops.get(id);
   const cards = ledger.cards.ofLoop(id).map((card) => cardLine(context, card));
-  const times = new Intl.DateTimeFormat('sv', {
-    dateStyle: 'short',
-    timeStyle: 'short',
-    timeZone: clock.timeZone(),
-  });
   let room = ITEMS_SHOWN;
   const runs = ledger.runs.list({ loop: id, limit: RUNS_SHOWN }).map((run) => {
     const items = itemResults(ledger, run.id, room);
     room -= items.length;
-    return runBlock(times, run, items);
+    return runBlock(run, items, clock.timeZone());
   });
   const blocks = [
     `# ${asText(loop ? titleOf(loop) : id)}`,
@@ -66,7 +63,7 @@ function cardLine({ ledger }: Context, card: Card): string {
   return `- ${asText([item?.reference, card.title].filter(Boolean).join(' '))}: ${asText(card.reason)}`;
 }
 
-function runBlock(times: Intl.DateTimeFormat, run: Run, items: readonly ItemResult[]): string {
+function runBlock(run: Run, items: readonly ItemResult[], timeZone: string): string {
   const lines = items.map((item) => {
     const { text, detail, url } = itemLine(item);
     const parts = [
@@ -78,13 +75,18 @@ function runBlock(times: Intl.DateTimeFormat, run: Run, items: readonly ItemResu
   });
   const more = Object.values(run.outcomes).reduce((sum, count) => sum + count, -items.length);
   if (more > 0) lines.push(`- ${t('And {{count}} more.', { count: more })}`);
-  return [
-    `### ${times.format(Date.parse(run.startedAt ?? run.createdAt))}`,
-    asText(run.reason),
-    lines.join('\n'),
-  ]
+  return [`### ${timeText(run.startedAt ?? run.createdAt, timeZone)}`, asText(run.reason), lines.join('\n')]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Making a format is slow, and the file is rewritten for each item. */
+export function timeText(time: string, timeZone: string): string {
+  const format =
+    timeFormats.get(timeZone) ??
+    new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short', timeZone });
+  timeFormats.set(timeZone, format);
+  return format.format(Date.parse(time));
 }
 
 /** Outside text on one line, making no link, image or HTML in a Markdown viewer. */

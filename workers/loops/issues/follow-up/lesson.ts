@@ -1,6 +1,6 @@
 import type { Thread } from '../../../../core/capabilities/changes.ts';
 import type { OpenedChange } from '../../../../core/loops/follow-up.ts';
-import { clip, oneLine } from '../../../../core/text/plain.ts';
+import { clip, clippedLine } from '../../../../core/text/plain.ts';
 import { isInternal } from './threads.ts';
 
 const MOST_REMARKS = 2;
@@ -21,10 +21,7 @@ export function lessonOf(
     .flatMap(({ comments }) => comments.filter(({ origin }) => origin === 'person'))
     .toSorted((one, other) => one.createdAt.localeCompare(other.createdAt))
     .map(({ body }) =>
-      clip(
-        oneLine(body.replace(/^[ \t]*>>>[^]*?^[ \t]*>>>|^[ \t]*>.*(?:\n.+)*/gm, '')).trim(),
-        LONGEST_REMARK,
-      ),
+      clippedLine(body.replace(/^[ \t]*>>>[^]*?^[ \t]*>>>|^[ \t]*>.*(?:\n.+)*/gm, ''), LONGEST_REMARK),
     )
     .filter(Boolean);
   // Always the same words, so that a run of easy merges does not crowd out the other lessons.
