@@ -103,5 +103,10 @@ export const RunEvent = z.discriminatedUnion('type', [
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;
 
-/** Stands in `only` for a run that tells what is urgent while the loop’s agent cannot be used. */
-export const WITHOUT_AGENT = 'without-agent';
+/** A part of a loop's work that Loop X runs by itself, in place of the whole. */
+export const Errand = z.enum([
+  /** An `issues` loop follows up on its open changes, and takes no issue. */
+  'follow-up',
+  /** The agent is at its limit, so the loop tells only the urgent news that needs none. */
+  'without-agent',
+]);

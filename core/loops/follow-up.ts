@@ -9,9 +9,6 @@ import { Done, method, Nothing } from '../protocol/rpc.ts';
 /** Rounds of comments that a change gets unasked, and again each time the owner allows more. */
 export const ROUNDS = 3;
 
-/** The `only` of a run that follows up on the loop's changes and takes no issue. */
-export const FOLLOW_UP_RUN = 'follow-up';
-
 /** Why a change cannot be merged at this head commit. */
 export const Trouble = z.object({ kind: z.enum(['pipeline', 'conflict']), head: z.string() });
 export type Trouble = z.infer<typeof Trouble>;

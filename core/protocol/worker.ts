@@ -15,7 +15,7 @@ import { OAuthClient, SignedInPerson, Tokens } from '../oauth.ts';
 import { Problem } from '../problem.ts';
 import { ProjectSettings, SuggestedCommands, WorktreeInfo } from '../project-settings.ts';
 import { Recap } from '../recap.ts';
-import { Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
+import { Errand, Item, ItemDetail, ItemReport, Outcome, RunEvent } from '../runs.ts';
 import { WorkRequest } from '../work-request.ts';
 import { assistantHostCalls } from './assistant.ts';
 import { Conversation, conversationCalls, listenerCalls, Listening } from './chat.ts';
@@ -47,10 +47,7 @@ export const RunJob = z.object({
   only: z.string().optional(),
   /** For an `issues` loop: work this in place of any issue. `only` is then its key. */
   request: WorkRequest.optional(),
-  /** For an `issues` loop: follow up on its open changes, and take no issue. */
-  followsUp: z.boolean().optional(),
-  /** The agent is at its limit, so tell only the urgent news that needs none. */
-  withoutAgent: z.boolean().optional(),
+  errand: Errand.optional(),
   /** A one-off question to research, in place of the loop's own work. */
   question: z.string().optional(),
   /** Items that the run finished before it resumed. They count against its limit. */

@@ -25,11 +25,11 @@ export function runHandlers(context: Context): Handlers<typeof runCalls> {
     'run.stop': async ({ id }) => runSummary(await stopRun(context, id)),
     async 'run.retry'({ id }) {
       catchUp(context);
-      const { loop, rehearse, only, request, question, ownLoop } = runNamed(context, id);
+      const { loop, rehearse, only, errand, request, question, ownLoop } = runNamed(context, id);
       const goal = goalBehind(ownLoop);
       if (goal) return runSummary(retryTurn(context, goal));
       if (question && ownLoop) return runSummary(await askQuestion(context, { ...ownLoop, question }));
-      return runSummary(requestRun(context, loop, { rehearse, only, request, wakesResting: true }));
+      return runSummary(requestRun(context, loop, { rehearse, only, errand, request, wakesResting: true }));
     },
     'run.show': ({ id }) => runDetail(ledger, runNamed(context, id)),
     'run.timeline': ({ id, after }) => ledger.events.after(runNamed(context, id).id, after),

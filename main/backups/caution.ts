@@ -6,7 +6,7 @@ import type { Batch } from '../ledger/batches.ts';
 import type { EffectRow } from '../ledger/effects.ts';
 import type { Ledger } from '../ledger/index.ts';
 import { EVERY_LOOP } from '../ledger/pauses.ts';
-import type { Run } from '../ledger/runs.ts';
+import { isWholeRun, type Run } from '../ledger/runs.ts';
 
 // After a restore, a loop meets work again that it did after the backup, and proposes the same writes.
 
@@ -53,7 +53,7 @@ export function noteCatchingUp({ ledger, clock }: Context, run: Run): void {
   const restore = lastRestore(ledger);
   const own = restore?.loops.find(({ loop }) => loop === run.loop);
   // A run that was under way at the backup may have listed its work before then.
-  if (!restore || !own || own.caughtUpAt || run.only || (run.startedAt ?? '') < restore.at) return;
+  if (!restore || !own || own.caughtUpAt || !isWholeRun(run) || (run.startedAt ?? '') < restore.at) return;
   const leftSome = run.deferred || run.cutShort || run.outcomes.waiting || run.unseen?.length;
   if (leftSome && clock.now() < Date.parse(restore.at) + PATIENCE) return;
   own.caughtUpAt = instant(clock.now());

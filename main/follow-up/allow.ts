@@ -1,7 +1,7 @@
 import type { Approval } from '../../core/api/review.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
-import { askingOf, FOLLOW_UP_RUN, offersOn, ROUNDS, type Offer } from '../../core/loops/follow-up.ts';
+import { askingOf, offersOn, ROUNDS, type Offer } from '../../core/loops/follow-up.ts';
 import { fail } from '../../core/problem.ts';
 import { IssuesSettings } from '../../workers/loops/issues/manifest.ts';
 import type { Context } from '../context.ts';
@@ -59,12 +59,12 @@ export function startFollowUp(context: Context, loop: LoopConfig, byHand: boolea
   const asked = byHand ? { byHand, despitePause: isPaused(context, loop.id) } : {};
   const twin = context.ledger.runs
     .open(loop.id)
-    .find(({ only, status }) => only === FOLLOW_UP_RUN && status !== 'running');
+    .find(({ errand, status }) => errand === 'follow-up' && status !== 'running');
   context.wake();
   if (twin) return changeRun(context, twin.id, asked);
   return createRun(context, loop, {
     ...asked,
-    only: FOLLOW_UP_RUN,
+    errand: 'follow-up',
     trigger: byHand ? 'manual' : 'schedule',
     reason: t('Following up on its merge requests.'),
   });

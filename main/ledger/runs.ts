@@ -4,6 +4,7 @@ import { RunSummary } from '../../core/api/runs.ts';
 import { Instant } from '../../core/basics.ts';
 import { LoopConfig } from '../../core/loop-config.ts';
 import { Problem } from '../../core/problem.ts';
+import { Errand } from '../../core/runs.ts';
 import { WorkRequest } from '../../core/work-request.ts';
 import { documents } from './documents.ts';
 import { pageOfRuns, type RunQuery } from './run-query.ts';
@@ -11,7 +12,9 @@ import { pageOfRuns, type RunQuery } from './run-query.ts';
 const Run = RunSummary.extend({
   /** Asked for as a rehearsal, whatever the loop's own mode. */
   rehearse: z.boolean().optional(),
+  /** The one address that it works, or the key of its request. */
   only: z.string().optional(),
+  errand: Errand.optional(),
   request: WorkRequest.optional(),
   /** For a one-off question, what stands in for an entry of loops.json. */
   ownLoop: LoopConfig.optional(),
@@ -38,6 +41,11 @@ const Run = RunSummary.extend({
   cutShort: z.string().optional(),
 });
 export type Run = z.infer<typeof Run>;
+
+/** Only such a run can stand for a slot, or show that all is well with its loop. */
+export function isWholeRun({ only, errand }: Run): boolean {
+  return !only && !errand;
+}
 
 export interface RunsTable {
   put(run: Run): Run;

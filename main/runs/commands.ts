@@ -8,7 +8,7 @@ import { isPaused } from '../scheduler/pause.ts';
 import { concludeRun } from './conclude.ts';
 import { changeRun, createRun, runNamed } from './record.ts';
 
-type Request = Pick<Run, 'rehearse' | 'only' | 'request' | 'wakesResting'>;
+type Request = Pick<Run, 'rehearse' | 'only' | 'errand' | 'request' | 'wakesResting'>;
 
 /** Run now. If the loop has an unfinished run of the same sort, that one goes ahead in place of a second. */
 export function requestRun(context: Context, id: string, request: Request): Run {
@@ -23,7 +23,8 @@ export function requestRun(context: Context, id: string, request: Request): Run 
   const rehearses = Boolean(request.rehearse) || loop.writes === 'rehearse';
   const twin = ledger.runs
     .open(id)
-    .find((run) => run.only === request.only && (run.writes === 'rehearse') === rehearses);
+    .filter(({ only, errand }) => only === request.only && errand === request.errand)
+    .find((run) => (run.writes === 'rehearse') === rehearses);
   if (!twin)
     return createRun(context, loop, {
       ...request,

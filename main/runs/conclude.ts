@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { deliverIfDue } from '../effects/outbox.ts';
 import { endWatch } from '../health/watchdog.ts';
 import type { Batch } from '../ledger/batches.ts';
-import type { Run } from '../ledger/runs.ts';
+import { isWholeRun, type Run } from '../ledger/runs.ts';
 import { kindNamed, titleOf } from '../loops/kinds.ts';
 import { scrub } from '../vault/scrub.ts';
 import { buildDigest, mayLeaveTheApp, troubleOf } from './digest.ts';
@@ -46,7 +46,7 @@ export function concludeRun(context: Context, id: string, ending: Ending, alongs
       waitingUntil: undefined,
     });
     endWaiting(context, run);
-    if (run.status === 'done' && !run.only) endWatch(context, run.loop);
+    if (run.status === 'done' && isWholeRun(run)) endWatch(context, run.loop);
     alongside?.();
     if (run.status !== 'skipped')
       ledger.days.update(today(context), run.loop, ({ runs }) => ({ runs: runs + 1 }));
@@ -95,10 +95,10 @@ function raiseAlerts(context: Context, run: Run, items: readonly ItemResult[]): 
     (problem) =>
       !isTransient(problem) && (NEEDS_THE_OWNER.has(problem.kind) || !ofItems.has(problem.message)),
   );
-  // A run for one address says nothing about the rest of the loop, so it clears nothing.
-  if (run.only && lasting.length === 0) return;
+  // A run for one address or errand says nothing about the rest of the loop, so it clears nothing.
+  if (!isWholeRun(run) && lasting.length === 0) return;
   setAlerts(context, `loop/${run.loop}`, lasting, run.loop);
-  if (!run.only) setAlerts(context, `resting/${run.loop}`, restingProblems(context, run), run.loop);
+  if (isWholeRun(run)) setAlerts(context, `resting/${run.loop}`, restingProblems(context, run), run.loop);
 }
 
 function restingProblems({ ledger }: Context, { loop, resting = [] }: Run): Problem[] {

@@ -3,10 +3,9 @@ import { AGENTS, type AgentName } from '../../core/agents.ts';
 import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
-import { FOLLOW_UP_RUN } from '../../core/loops/follow-up.ts';
 import { isTransient, toProblem } from '../../core/problem.ts';
-import { RunResult, type RunJob } from '../../core/protocol/worker.ts';
-import { hasEnded, WITHOUT_AGENT } from '../../core/runs.ts';
+import { RunResult } from '../../core/protocol/worker.ts';
+import { hasEnded } from '../../core/runs.ts';
 import { isBot } from '../bots/bot.ts';
 import { runBot } from '../bots/run.ts';
 import type { Context } from '../context.ts';
@@ -76,7 +75,8 @@ async function execute(
         instructions: instructionsForRun(context, loop.id),
         ownInstructions: readInstructions(context, loop.id),
         timeZone: loop.tz ?? clock.timeZone(),
-        ...scopeOf(run),
+        only: run.only,
+        errand: run.errand,
         request: run.request,
         question: run.question,
         finished: run.finished,
@@ -107,9 +107,4 @@ async function execute(
   // Still inside the lane, so that no run is using a worktree meanwhile.
   if (laneOf(loop) === 'full' && !live.quitting && hasEnded(runNamed(context, run.id).status))
     await tidyDaily(context);
-}
-
-function scopeOf({ only }: Run): Pick<RunJob, 'only' | 'followsUp' | 'withoutAgent'> {
-  if (only === FOLLOW_UP_RUN) return { followsUp: true };
-  return only === WITHOUT_AGENT ? { withoutAgent: true } : { only };
 }

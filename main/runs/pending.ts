@@ -1,4 +1,3 @@
-import { FOLLOW_UP_RUN } from '../../core/loops/follow-up.ts';
 import type { Item, Outcome } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
 import type { Batch } from '../ledger/batches.ts';
@@ -38,8 +37,7 @@ export function standingOf(
   if (!handling) return { is: 'new' };
   ledger.handled.sight(handling, context.clock.now());
   if (!isHandled(handling.outcome)) {
-    const isNamed = run.only !== undefined && run.only !== FOLLOW_UP_RUN;
-    const rests = handling.failures >= MOST_FAILURES && !run.wakesResting && !isNamed;
+    const rests = handling.failures >= MOST_FAILURES && !run.wakesResting && !run.only;
     return { is: rests ? 'resting' : 'new' };
   }
   const acts = run.writes === 'act' && loops.get(run.loop)?.writes === 'act';

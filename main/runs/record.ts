@@ -3,7 +3,7 @@ import { instant } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
 import { fail } from '../../core/problem.ts';
-import { WITHOUT_AGENT, type RunEvent } from '../../core/runs.ts';
+import type { RunEvent } from '../../core/runs.ts';
 import { setAlerts } from '../alerts.ts';
 import type { Context } from '../context.ts';
 import type { ItemRow } from '../ledger/items.ts';
@@ -52,8 +52,8 @@ export function changeRun(context: Context, id: string, change: Partial<Run>): R
 }
 
 /** A run that gets on shows that its loop no longer waits, unless it only does without what the loop waits for. */
-export function endWaiting(context: Context, { loop, only }: Run): void {
-  if (only !== WITHOUT_AGENT) setAlerts(context, `waiting/${loop}`, []);
+export function endWaiting(context: Context, { loop, errand }: Run): void {
+  if (errand !== 'without-agent') setAlerts(context, `waiting/${loop}`, []);
 }
 
 export function saveItem(context: Context, item: ItemRow): ItemRow {

@@ -85,7 +85,7 @@ export function stopShort(context: Context, run: Run, loop: LoopConfig): void {
     changeRun(context, run.id, { status: 'queued' });
     return;
   }
-  const { trigger, rehearse, byHand, only, request, question, ownLoop, finished } = run;
+  const { trigger, rehearse, byHand, only, errand, request, question, ownLoop, finished } = run;
   changeRun(context, run.id, { cutShort: verdict.reason });
   concludeRun(context, run.id, { how: 'finished' }, () =>
     createRun(context, loop, {
@@ -93,6 +93,7 @@ export function stopShort(context: Context, run: Run, loop: LoopConfig): void {
       rehearse,
       byHand,
       only,
+      errand,
       request,
       question,
       ownLoop,

@@ -3,7 +3,6 @@ import { AgentName } from '../../core/agents.ts';
 import { isAgentless } from '../../core/goals/manifest.ts';
 import { THREADS_AT_ONCE } from '../../core/bots/settings.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
-import { WITHOUT_AGENT } from '../../core/runs.ts';
 import { nextMidnight } from '../../core/schedule.ts';
 import { today } from '../agents/usage.ts';
 import { isBot } from '../bots/bot.ts';
@@ -23,7 +22,7 @@ export function laneOf(loop: LoopConfig): ActiveRun['lane'] {
 }
 
 export function usesAgent(loop: LoopConfig, run?: Run): boolean {
-  return run?.only !== WITHOUT_AGENT && manifestOf(loop).mode !== undefined && !isAgentless(loop);
+  return run?.errand !== 'without-agent' && manifestOf(loop).mode !== undefined && !isAgentless(loop);
 }
 
 /** Gathers what admission weighs for this run. */

@@ -4,7 +4,7 @@ import type { LoopConfig } from '../../core/loop-config.ts';
 import { nextSlots, slotsBetween, type SlotRange } from '../../core/schedule.ts';
 import type { Context } from '../context.ts';
 import type { Cursor } from '../ledger/cursors.ts';
-import type { Run } from '../ledger/runs.ts';
+import { isWholeRun, type Run } from '../ledger/runs.ts';
 import { changeRun, createRun } from '../runs/record.ts';
 import { giveBackSlots, runIdOf, withoutEarly } from './early-slots.ts';
 import { pauseEnd } from './pause.ts';
@@ -63,7 +63,7 @@ function advance(context: Context, loop: LoopConfig, cursor: Cursor | undefined)
 }
 
 function claim(context: Context, loop: LoopConfig, range: SlotRange): void {
-  const open = context.ledger.runs.open(loop.id).find((run) => !run.only && !run.rehearse);
+  const open = context.ledger.runs.open(loop.id).find((run) => isWholeRun(run) && !run.rehearse);
   if (open?.status === 'running')
     skip(context, loop, range, t('Skipped, because the run before was still going.'));
   else if (open) changeRun(context, open.id, { slots: merge(open.slots, range), finished: 0 });

@@ -1,5 +1,6 @@
 import { t } from '../../core/i18n/index.ts';
 import type { Context } from '../context.ts';
+import { isWholeRun } from '../ledger/runs.ts';
 import { changeRun, createRun } from '../runs/record.ts';
 import { isPaused } from './pause.ts';
 
@@ -18,7 +19,7 @@ export function claimWakes(context: Context): number {
     const loop = loops.get(cursor.loop);
     if (!loop || !cursor.wakeAt) continue;
     const at = Date.parse(cursor.wakeAt);
-    const open = ledger.runs.open(loop.id).find((run) => !run.only && !run.rehearse);
+    const open = ledger.runs.open(loop.id).find((run) => isWholeRun(run) && !run.rehearse);
     if (at > clock.now()) next = Math.min(next, at);
     // A run under way looked before the time came, so the wake waits for its end.
     if (at > clock.now() || open?.status === 'running') continue;

@@ -1,5 +1,4 @@
 import { t } from '../../core/i18n/index.ts';
-import { WITHOUT_AGENT } from '../../core/runs.ts';
 import type { Context } from '../context.ts';
 import type { Run } from '../ledger/runs.ts';
 import { manifestOf } from '../loops/kinds.ts';
@@ -12,7 +11,7 @@ export function warnMeanwhile(context: Context, { loop: name, slots }: Run): voi
   const loop = loops.get(name);
   if (!loop || !slots || !manifestOf(loop).warnsWithoutAgent?.(loop.settings)) return;
   const id = `${runIdOf(name, Date.parse(slots.last))}-urgent`;
-  if (ledger.runs.get(id) || ledger.runs.open(name).some(({ only }) => only === WITHOUT_AGENT)) return;
+  if (ledger.runs.get(id) || ledger.runs.open(name).some(({ errand }) => errand === 'without-agent')) return;
   const reason = t('Looking for what is urgent while the agent is at its limit.');
-  createRun(context, loop, { id, trigger: 'schedule', only: WITHOUT_AGENT, reason });
+  createRun(context, loop, { id, trigger: 'schedule', errand: 'without-agent', reason });
 }

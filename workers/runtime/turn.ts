@@ -14,7 +14,7 @@ export async function takeTurn(turn: Turn, loop: Loop): Promise<RunResult> {
   const [firstProblem] = problems;
   if (firstProblem && problems.length === sources) throw new ProblemError(firstProblem);
 
-  if (!turn.only && !turn.withoutAgent) await turn.job.host('wake.set', { at: wakeAt });
+  if (!turn.only && !turn.errand) await turn.job.host('wake.set', { at: wakeAt });
 
   const pending = turn.only ? leads : await stillPending(turn, leads);
   const brokenSources = new Set<string>();

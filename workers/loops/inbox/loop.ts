@@ -26,7 +26,7 @@ export const loop: Loop = {
         const unread = await readOn(box);
         recordReading(box, unread);
         leads.push(...(await leadsOf(box, unread.messages)));
-        if (turn.withoutAgent) continue;
+        if (turn.errand === 'without-agent') continue;
         more += unread.more;
         await clearFinishedDrafts(box);
       } catch (error) {
@@ -34,7 +34,7 @@ export const loop: Loop = {
       }
     }
     // Last, so that it counts this run's mail too.
-    const digest = turn.withoutAgent ? undefined : await dailyDigest(turn, settings, [...troubles.keys()]);
+    const digest = turn.errand === 'without-agent' ? undefined : await dailyDigest(turn, settings, [...troubles.keys()]);
     leads.push(...(digest?.leads ?? []));
     const problems = [...troubles.values()];
     return {
@@ -81,7 +81,7 @@ async function leadsOf(box: Box, messages: readonly MailHeader[]): Promise<Lead[
       url: message.url,
       confidential: false,
     };
-    if (turn.withoutAgent) return unsorted.includes(message) ? noticeLeads(box, message, item) : [];
+    if (turn.errand === 'without-agent') return unsorted.includes(message) ? noticeLeads(box, message, item) : [];
     return {
       ...item,
       source: account,

@@ -26,7 +26,7 @@ export const loop: Loop = {
     const followed = turn.only
       ? { leads: [], problems: [], sources: 0 }
       : await followUpLeads(turn, settings);
-    if (turn.followsUp) return { ...followed, limit: settings.maxIssues };
+    if (turn.errand === 'follow-up') return { ...followed, limit: settings.maxIssues };
     const leads: Lead[] = [...followed.leads];
     const problems: Problem[] = [...followed.problems];
     for (const entry of entries) {

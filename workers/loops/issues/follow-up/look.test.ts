@@ -132,7 +132,7 @@ test('a change that is opened again stops counting as closed, and a deleted one 
   await host.check();
   expect(await app.api('change.list', LOOP)).toMatchObject({ closed: 1, mergeRate: 0 });
   request.state = 'open';
-  await app.run('issues', { url: 'follow-up' });
+  await app.run('issues');
   expect(await app.api('change.list', LOOP)).toMatchObject({ open: 1, mergeRate: null });
   host.trouble = 'not-found';
   await host.check();
