@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { ChatMarkState, type ChatMessage } from '../../core/capabilities/chat.ts';
+import { shortHash } from '../short-hash.ts';
 
 /** A message as the service holds it. Progress notes are posts too, though nobody reads them as messages. */
 export interface Post extends ChatMessage {
@@ -18,7 +18,7 @@ const KINDS = { answer: 'a', note: 'b', file: 'f' };
 
 /** Twelve hexadecimal digits. An answer and its file are tagged by their effect's key, a note by its message. */
 export function tagFor(kind: keyof typeof KINDS, subject: string): string {
-  return KINDS[kind] + createHash('sha256').update(subject).digest('hex').slice(0, 11);
+  return KINDS[kind] + shortHash(subject, 11);
 }
 
 export function noteText(state: ChatMarkState, note: string): string {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { MessageFlags, Routes } from 'discord-api-types/v10';
 import { z } from 'zod';
 import type { ChatPlace } from '../../core/capabilities/chat.ts';
@@ -6,6 +5,7 @@ import { clippedLine } from '../../core/text/plain.ts';
 import { SIGNS } from '../chat/posts.ts';
 import type { Draft, Pen } from '../chat/writer.ts';
 import { hasStatus } from '../http/problems.ts';
+import { shortHash } from '../short-hash.ts';
 import { Channel, isForum } from './channels.ts';
 import { linkTo, Message, type History } from './history.ts';
 import { Snowflake, type Session } from './session.ts';
@@ -42,7 +42,7 @@ export function discordPen(session: Session, history: History): Pen {
     async post(place, draft, attachments) {
       const room = (await history.roomOf(place)) ?? (await startThread(place));
       // Discord drops a repeated nonce for a few minutes. After that, the tag in the text tells.
-      const nonce = createHash('sha256').update(draft.tag).digest('hex').slice(0, NONCE_LIMIT);
+      const nonce = shortHash(draft.tag, NONCE_LIMIT);
       const body = { ...worded(draft), nonce, enforce_nonce: true };
       const files = attachments.map(({ name, text }) => ({ name, data: text, contentType: 'text/plain' }));
       const { id } = await write(Posted, 'post', Routes.channelMessages(room.id), { body, files });

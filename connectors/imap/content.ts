@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { MessageStructureObject } from 'imapflow';
 import { instant } from '../../core/basics.ts';
 import type { MailBody, MailHeader } from '../../core/capabilities/mail.ts';
 import { MOST_PART_BYTES, readBody, undoTransferEncoding, type Part } from '../mail/body.ts';
 import { readEnvelope, readThreading } from '../mail/headers.ts';
+import { shortHash } from '../short-hash.ts';
 import type { Stored } from './folder.ts';
 import { messageGone } from './problems.ts';
 import type { Visit } from './session.ts';
@@ -12,7 +12,7 @@ import type { Visit } from './session.ts';
 const BASE64_YIELD = 57 / 78;
 
 export function fingerprint(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
+  return shortHash(JSON.stringify(value), 24);
 }
 
 export function headerOf(visit: Visit, message: Stored): MailHeader {

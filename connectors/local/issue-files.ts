@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import type { Issue } from '../../core/capabilities/issues.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
+import { shortHash } from '../short-hash.ts';
 import { decodeText } from './decode.ts';
 import { parseIssueText } from './issue-text.ts';
 
@@ -47,9 +47,9 @@ export async function readIssueFolder(root: string, project: string): Promise<Is
       ? name
       : stem;
     // A file's name usually gives its title away, and ids and references are shown anywhere.
-    const issue = text.confidential && !/^\d+$/.test(plainId) ? digest(plainId).slice(0, 8) : plainId;
+    const issue = text.confidential && !/^\d+$/.test(plainId) ? shortHash(plainId, 8) : plainId;
     const identity = { project, issue, reference: `${basename(root)}#${issue}` };
-    const version = digest(JSON.stringify(text).normalize());
+    const version = shortHash(JSON.stringify(text).normalize());
     folder.files.push({
       name,
       issue: { ...text, ...identity, createdAt: file.createdAt, updatedAt: file.updatedAt, version },
@@ -97,8 +97,4 @@ async function listNames(folder: string): Promise<string[]> {
   return names
     .filter((name) => !NOT_AN_ISSUE.test(name))
     .sort(new Intl.Collator('en', { numeric: true }).compare);
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

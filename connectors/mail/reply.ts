@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import type { MailAddress } from '../../core/capabilities/mail.ts';
 import type { EffectOf } from '../../core/effects.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import { clippedLine, oneLine, stripControls } from '../../core/text/plain.ts';
+import { shortHash } from '../short-hash.ts';
 import { MOST_TEXT_LENGTH } from './body.ts';
 import { KEY_HEADER, readEnvelope, readThreading, type HeaderField, type Threading } from './headers.ts';
 
@@ -47,7 +47,7 @@ export function replacing(fields: readonly HeaderField[]): Standpoint {
 
 /** What `KEY_HEADER` holds for an effect's key. It may be sent on, so it gives nothing away. */
 export function keyMark(key: string): string {
-  return createHash('sha256').update(key).digest('hex').slice(0, 40);
+  return shortHash(key, 40);
 }
 
 /** For the many services that search by Message-ID and by no header of ours. */

@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
 import type { Issue, IssueTracker } from '../../core/capabilities/issues.ts';
 import type { Peek } from '../../core/connector.ts';
+import { shortHash } from '../short-hash.ts';
 
 // What every tracker on a server has in common.
 
 /** More than the time of the last update, which two changes in quick succession can share. */
 export function versionOf(reply: unknown): string {
-  return createHash('sha256').update(JSON.stringify(reply)).digest('hex').slice(0, 16);
+  return shortHash(JSON.stringify(reply));
 }
 
 /** Oldest first, and each once: a list that shifts while it is read can repeat an entry. */

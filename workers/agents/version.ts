@@ -1,9 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { shortHash } from '../../connectors/short-hash.ts';
 import { AGENTS, notInstalled } from '../../core/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { ProblemError } from '../../core/problem.ts';
-import { shortHash } from '../short-hash.ts';
 import { optional } from '../workspace/folders.ts';
 import type { Cli } from './driver.ts';
 import { presentable } from './problems.ts';

@@ -1,10 +1,10 @@
+import { shortHash } from '../../connectors/short-hash.ts';
 import { hasPassed, type CheckResult, type Evidence } from '../../core/evidence.ts';
 import { OBJECTIVE, type HandIn } from '../../core/goals/goal.ts';
 import { screen } from '../../core/goals/judge.ts';
 import { reviewerOf, workplaceOf } from '../../core/goals/settings.ts';
 import type { Findings, Terms } from '../../core/goals/steps.ts';
 import { t } from '../../core/i18n/index.ts';
-import { shortHash } from '../short-hash.ts';
 import { describeCandidate } from '../workspace/candidate.ts';
 import { keepCommit } from '../workspace/git/commit.ts';
 import { mergedTree } from '../workspace/git/merge.ts';

@@ -1,5 +1,5 @@
+import { shortHash } from '../../connectors/short-hash.ts';
 import type { Issue, IssueComment } from '../../core/capabilities/issues.ts';
-import { shortHash } from '../short-hash.ts';
 
 /**
  * Changes only when a person adds something: a comment, or new words in the title or description.

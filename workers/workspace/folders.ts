@@ -1,12 +1,12 @@
 import { lstat, mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { execa } from 'execa';
+import { shortHash } from '../../connectors/short-hash.ts';
 import { HOUR } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { ProcessContext } from '../process/context.ts';
 import { runGuarded } from '../process/guarded.ts';
-import { shortHash } from '../short-hash.ts';
 
 /** Sandbox rules match real paths, so every path here starts from the data folder's real one. */
 export async function dataSubfolder(context: ProcessContext, name: 'repos' | 'worktrees'): Promise<string> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { shortHash } from '../../../connectors/short-hash.ts';
 import { DAY, instant } from '../../../core/basics.ts';
 import type { MailHeader } from '../../../core/capabilities/mail.ts';
 import { unlessGone } from '../../../core/problem.ts';
-import { shortHash } from '../../short-hash.ts';
 import { isExcluded, type Box } from './boundary.ts';
 
 /** How far the first run looks back, and how far every later one looks behind where it has got to. */

@@ -1,9 +1,9 @@
+import { shortHash } from '../../../connectors/short-hash.ts';
 import type { Change } from '../../../core/capabilities/code.ts';
 import type { Issue, IssueRef } from '../../../core/capabilities/issues.ts';
 import type { Item } from '../../../core/runs.ts';
 import type { WorkRequest } from '../../../core/work-request.ts';
 import type { OpenProject, Target } from '../../runtime/projects.ts';
-import { shortHash } from '../../short-hash.ts';
 import type { DraftMerge } from '../../workspace/types.ts';
 
 const HASH_LENGTH = 6;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { shortHash } from '../../../connectors/short-hash.ts';
 import { DAY, instant, Instant } from '../../../core/basics.ts';
 import type { CalendarEvent } from '../../../core/capabilities/calendar.ts';
 import { plural } from '../../../core/i18n/index.ts';
@@ -6,7 +7,6 @@ import { clip } from '../../../core/text/plain.ts';
 import { accountsWith } from '../../runtime/accounts.ts';
 import type { Turn } from '../../runtime/loop.ts';
 import { isGap, tryToRead, type Gap } from '../../runtime/readings.ts';
-import { shortHash } from '../../short-hash.ts';
 import { everyoneIn, ownOf, recallOwnAddresses, whyNoBrief, type Own } from './people.ts';
 
 /** Past a long weekend, so that a schedule of working hours still wakes for the first meeting after it. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { shortHash } from '../../../connectors/short-hash.ts';
 import { Instant } from '../../../core/basics.ts';
 import type { FollowUp, Notebook } from '../../../core/loops/meeting-prep.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import { shortHash } from '../../short-hash.ts';
 import type { Meeting } from './diary.ts';
 
 // A series has three notes. Runs write only its history, and the owner's actions only the other two,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { shortHash } from '../../../connectors/short-hash.ts';
 import type { FeedEntry } from '../../../core/capabilities/feeds.ts';
 import type { Turn } from '../../runtime/loop.ts';
-import { shortHash } from '../../short-hash.ts';
 
 const MARK_LENGTH = 12;
 /** Entries that have left their feed are remembered too, since caches and edits can bring them back. */

@@ -1,4 +1,4 @@
-import { shortHash } from '../../short-hash.ts';
+import { shortHash } from '../../../connectors/short-hash.ts';
 
 /** A command may fail without a word of alarm, so its last lines always count. */
 const LAST_LINES = 6;
