@@ -34,7 +34,8 @@ export const loop: Loop = {
       }
     }
     // Last, so that it counts this run's mail too.
-    const digest = turn.errand === 'without-agent' ? undefined : await dailyDigest(turn, settings, [...troubles.keys()]);
+    const digest =
+      turn.errand === 'without-agent' ? undefined : await dailyDigest(turn, settings, [...troubles.keys()]);
     leads.push(...(digest?.leads ?? []));
     const problems = [...troubles.values()];
     return {
@@ -81,7 +82,8 @@ async function leadsOf(box: Box, messages: readonly MailHeader[]): Promise<Lead[
       url: message.url,
       confidential: false,
     };
-    if (turn.errand === 'without-agent') return unsorted.includes(message) ? noticeLeads(box, message, item) : [];
+    if (turn.errand === 'without-agent')
+      return unsorted.includes(message) ? noticeLeads(box, message, item) : [];
     return {
       ...item,
       source: account,

@@ -155,3 +155,17 @@ test('a worker can neither speak for another loop’s change nor allow itself an
   const [{ roundsAllowed, repairAllowed }] = (await app.api('change.list', LOOP)).changes;
   expect([roundsAllowed, repairAllowed]).toEqual([3, undefined]);
 });
+
+test('an address is never taken for an errand, and a follow-up that is retried stays one', async () => {
+  const { app, request, check } = await watched();
+  request.checks = 'failed';
+  const followUp = await check();
+  const jobs = [];
+  app.world.jobs.run = ({ only, errand }) => {
+    jobs.push({ only, errand });
+    return { problems: [], deferred: 0 };
+  };
+  await app.run('issues', { url: 'follow-up' });
+  await app.api('run.wait', await app.api('run.retry', { id: followUp.id }));
+  expect(jobs).toEqual([{ only: 'follow-up' }, { errand: 'follow-up' }]);
+});
