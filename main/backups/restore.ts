@@ -1,17 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backup } from '../../core/api/backups.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
-import { writeAtomically } from '../files.ts';
 import { LEDGER_FILE, openLedger, type Ledger } from '../ledger/index.ts';
 import { isSound, salvageSecret } from '../ledger/inspect.ts';
 import { nameOf } from '../oauth/sign-ins.ts';
 import type { Platform } from '../platform.ts';
 import { makeCautious } from './make-cautious.ts';
-import { backupNamed, freeName, listBackups, OWN_FILES, shelfPath } from './shelf.ts';
-import { copyOwnFiles, inDraft } from './take.ts';
+import { copyOwnFiles, putOwnFilesBack } from './own-files.ts';
+import { backupNamed, freeName, listBackups, shelfPath } from './shelf.ts';
+import { inDraft } from './take.ts';
 
 /** The one that is named, or else the newest that is sound. */
 export async function chooseBackup(dataFolder: string, id: string | undefined): Promise<Backup> {
@@ -72,15 +72,5 @@ function keepNewerTokens(ledger: Ledger, replaced: string): void {
   for (const name of ledger.signIns.all().map(nameOf)) {
     const newer = salvageSecret(replaced, name);
     if (newer && newer.cipher === ledger.secrets.get(name)?.cipher) ledger.secrets.put(newer);
-  }
-}
-
-/** File by file, so that one which is a link stays one. */
-function putOwnFilesBack(from: string, to: string, names: readonly string[] = OWN_FILES): void {
-  for (const name of names) {
-    const path = join(from, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) putOwnFilesBack(path, join(to, name), readdirSync(path));
-    else if (stats) writeAtomically(join(to, name), readFileSync(path));
   }
 }

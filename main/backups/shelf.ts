@@ -6,12 +6,8 @@ import { Instant, instant, MINUTE, SECOND } from '../../core/basics.ts';
 import { LEDGER_FILE } from '../ledger/index.ts';
 import { versionOf } from '../ledger/inspect.ts';
 import { MIGRATIONS } from '../ledger/migrations.ts';
-import { LOOPS_FILE } from '../loops/file.ts';
 
 // Where backups are, and which of them stay. Only folder names say so, since the ledger may be unreadable.
-
-/** What a backup holds beside the ledger. */
-export const OWN_FILES = [LOOPS_FILE, 'instructions'];
 
 const OWN_VERSION = `ledger-v${MIGRATIONS.length}.db`;
 const DAYS_KEPT = 5;

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { chmod, cp, mkdir, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backup } from '../../core/api/backups.ts';
 import { t } from '../../core/i18n/index.ts';
@@ -8,7 +7,8 @@ import { LEDGER_FILE } from '../ledger/index.ts';
 import { copyLedger, isSound } from '../ledger/inspect.ts';
 import { damaged } from '../ledger/trouble.ts';
 import type { Platform } from '../platform.ts';
-import { backupNamed, clearShelf, freeName, OWN_FILES, redateEarlyBackups, shelfPath } from './shelf.ts';
+import { copyOwnFiles } from './own-files.ts';
+import { backupNamed, clearShelf, freeName, redateEarlyBackups, shelfPath } from './shelf.ts';
 
 /** A backup gets its name only once it is whole and checked, and only then does an older one go. */
 export async function takeBackup({ dataFolder, clock }: Platform): Promise<Backup> {
@@ -46,11 +46,4 @@ export async function inDraft<Result>(
   await clear();
   await mkdir(draft, { recursive: true, mode: 0o700 });
   return work(draft).finally(clear);
-}
-
-export async function copyOwnFiles(from: string, to: string): Promise<void> {
-  // A link that leads nowhere has nothing to copy.
-  const filter = (path: string): boolean => existsSync(path);
-  for (const name of OWN_FILES)
-    await cp(join(from, name), join(to, name), { recursive: true, dereference: true, filter });
 }

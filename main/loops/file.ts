@@ -35,6 +35,12 @@ export interface LoopsFile {
   textWith(loops: readonly LoopConfig[]): string;
 }
 
+/** The path at which Loop X keeps its loops in this folder. */
+export function loopsFileIn(dataFolder: string): string {
+  const side = join(dataFolder, SIDE_FILE);
+  return existsSync(side) || hasPythonLoops(dataFolder) ? side : join(dataFolder, LOOPS_FILE);
+}
+
 export function openLoopsFile(
   { dataFolder, clock }: Platform,
   ledger: Ledger,
