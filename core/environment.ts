@@ -16,6 +16,8 @@ const FOR_LOOP_X = [
   /^(?:(?:PYENV|RBENV|NODENV|DOTNET)_ROOT|(?:RUSTUP|CARGO|JAVA)_HOME|GOROOT|DEVELOPER_DIR|UV_PYTHON_INSTALL_DIR)$/,
   // For signing commits.
   /^(?:SSH_AUTH_SOCK|GNUPGHOME)$/,
+  // Where the Python edition keeps its files.
+  /^LOOP_ENGINEERING_HOME$/,
 ];
 
 type Variables = Readonly<Record<string, string | undefined>>;

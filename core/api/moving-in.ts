@@ -7,7 +7,7 @@ import { LARGEST_SAVED_TEXT } from '../text/saved-text.ts';
 export const IMPORT_OFFER = 'conflict:moving-in';
 
 export const MoveSource = z.discriminatedUnion('from', [
-  /** The Python edition's files, which are in the data folder unless `folder` says otherwise. */
+  /** The Python edition's files: in `folder`, or else in `LOOP_ENGINEERING_HOME` or the data folder. */
   z.object({ from: z.literal('python'), folder: z.string().min(1).max(2000).optional() }),
   z.object({ from: z.literal('export'), text: z.string().max(LARGEST_SAVED_TEXT) }),
 ]);

@@ -8,8 +8,7 @@ import { planMove } from '../moving-in/plan.ts';
 export function movingInHandlers(context: Context): Handlers<typeof movingInCalls> {
   return {
     async 'move.preview'({ source }) {
-      const { HOME: home } = await context.platform.environment();
-      return planMove(context, source, home).preview;
+      return planMove(context, source, await context.platform.environment()).preview;
     },
     'move.apply': (request) => applyMove(context, request),
     async 'move.export'() {

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MoveRequest, MoveResult } from '../../core/api/moving-in.ts';
-import { instant } from '../../core/basics.ts';
+import { instant, type Environment } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail, ProblemError, toProblem } from '../../core/problem.ts';
 import type { Context } from '../context.ts';
@@ -16,9 +16,9 @@ import type { Step } from './step.ts';
 
 export async function applyMove(context: Context, request: MoveRequest): Promise<MoveResult> {
   const { platform, vault, changes } = context;
-  const { HOME: home } = await platform.environment();
+  const environment = await platform.environment();
   const copies = request.copySecrets
-    ? agreedPlan(context, request, home).steps.flatMap(({ secret }) => secret ?? [])
+    ? agreedPlan(context, request, environment).steps.flatMap(({ secret }) => secret ?? [])
     : [];
   const secretWrites: (() => void)[] = [];
   for (const { name, value, write } of copies)
@@ -26,7 +26,7 @@ export async function applyMove(context: Context, request: MoveRequest): Promise
   await vault.openAll();
 
   // Planned afresh, as the keychain may have taken long. From here to the commit nothing else runs.
-  const plan = agreedPlan(context, request, home);
+  const plan = agreedPlan(context, request, environment);
   const { steps, preview } = plan;
   const hasWork =
     copies.length > 0 || steps.some((step) => step.write ?? step.instructions ?? step.preferences);
@@ -47,8 +47,8 @@ export async function applyMove(context: Context, request: MoveRequest): Promise
   };
 }
 
-function agreedPlan(context: Context, request: MoveRequest, home: string | undefined): Plan {
-  const plan = planMove(context, request.source, home);
+function agreedPlan(context: Context, request: MoveRequest, environment: Environment): Plan {
+  const plan = planMove(context, request.source, environment);
   if (plan.preview.code !== request.code) {
     fail('conflict', t('Something has changed since the preview, so nothing was done.'), {
       fix: t('Look at the preview again.'),

@@ -1,8 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { IMPORT_OFFER } from '../../core/api/moving-in.ts';
+import { allowListed } from '../../core/environment.ts';
 import { cronOf } from '../../core/moving-in/schedule.ts';
+import { kept } from '../backups/testing/kept.ts';
 import { openLedger } from '../ledger/index.ts';
 import { engineWithLoop, scratchFolder, testEngine, TOKEN } from '../testing/engine.ts';
 import { OLD_FILES, OLD_TOKEN, OLD_WEBHOOK, writePythonEdition } from './testing/python-home.ts';
@@ -33,6 +35,29 @@ test('the Python edition’s files are never written to, whether the import is d
   await move(app, PYTHON);
   expect(await app.api('loop.list', {})).toHaveLength(11);
   expect(oldTexts(app)).toEqual(before);
+});
+
+test('a backup holds the loops that moved in, and its restore leaves the Python edition’s files alone', async () => {
+  const app = await kept(await oldHome());
+  await move(app, PYTHON);
+  const loops = readFileSync(app.path('loops.v1.json'), 'utf8');
+  await app.api('backup.now', {});
+  await app.api('loop.remove', { id: 'gitlab-loop' });
+  for (const name of Object.keys(OLD_FILES)) appendFileSync(app.path(name), '\n');
+  const since = oldTexts(app);
+  await app.api('backup.restore', {});
+  expect(readFileSync(app.path('loops.v1.json'), 'utf8')).toBe(loops);
+  expect(readFileSync(app.path('instructions/loops/gitlab-loop.md'), 'utf8')).toBe('Mind the changelog.\n');
+  expect(oldTexts(app)).toEqual(since);
+});
+
+test('the import looks where LOOP_ENGINEERING_HOME points', async () => {
+  const [LOOP_ENGINEERING_HOME, HOME] = [scratchFolder(), scratchFolder()];
+  const app = await testEngine({ environment: async () => allowListed({ HOME, LOOP_ENGINEERING_HOME }) });
+  await expect(move(app, PYTHON)).rejects.toThrow('holds no files of the Python edition');
+  writePythonEdition(LOOP_ENGINEERING_HOME, HOME);
+  await move(app, PYTHON);
+  expect(await app.api('loop.list', {})).toHaveLength(10);
 });
 
 test('every loop moves in paused, and a second import adds nothing', async () => {

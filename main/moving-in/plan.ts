@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { MovePreview, MoveSource } from '../../core/api/moving-in.ts';
+import type { Environment } from '../../core/basics.ts';
 import type { Account } from '../../core/connector.ts';
 import { t } from '../../core/i18n/index.ts';
 import type { LoopConfig } from '../../core/loop-config.ts';
@@ -11,6 +12,7 @@ import { readExport } from './export.ts';
 import { planAccount, planClient } from './plan-accounts.ts';
 import { planLoop } from './plan-loops.ts';
 import { planAgent, planInstructions, planPreferences } from './plan-settings.ts';
+import { usualFolder } from './python/edition.ts';
 import { readPythonEdition } from './python/index.ts';
 import { leftOut, orLeftOut, type Step } from './step.ts';
 
@@ -21,12 +23,15 @@ export interface Plan {
 }
 
 /** Sets a source beside what is here now. It changes nothing, and never plans to replace anything. */
-export function planMove(context: Context, source: MoveSource, home: string | undefined): Plan {
+export function planMove(context: Context, source: MoveSource, environment: Environment): Plan {
   catchUp(context);
   const belongings =
     source.from === 'export'
       ? readExport(source.text)
-      : readPythonEdition(source.folder ?? context.platform.dataFolder, home);
+      : readPythonEdition(
+          source.folder ?? usualFolder(context.platform.dataFolder, environment),
+          environment.HOME,
+        );
   const steps = stepsFor(context, belongings);
   const items = steps.map(({ item }) => ({
     ...item,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripComments } from 'jsonc-parser';
+import type { Environment } from '../../../core/basics.ts';
 import { t } from '../../../core/i18n/index.ts';
 import type { Problem } from '../../../core/problem.ts';
 import { LARGEST_SAVED_TEXT } from '../../../core/text/saved-text.ts';
@@ -21,6 +22,11 @@ export function hasPythonLoops(folder: string): boolean {
 
 export function holdsPythonEdition(folder: string): boolean {
   return hasOwnFiles(folder) || hasPythonLoops(folder);
+}
+
+/** That edition's own variable comes first, as it did there. */
+export function usualFolder(dataFolder: string, { LOOP_ENGINEERING_HOME: named }: Environment): string {
+  return named && holdsPythonEdition(named) ? named : dataFolder;
 }
 
 function hasOwnFiles(folder: string): boolean {

@@ -13,7 +13,7 @@ import { isPlaceholder } from './shapes.ts';
 export function readPythonEdition(folder: string, home: string | undefined): Belongings {
   if (!isAbsolute(folder) || !holdsPythonEdition(folder)) {
     fail('not-found', t('{{folder}} holds no files of the Python edition.', { folder }), {
-      fix: t('Choose the folder that holds its loops.json or projects.json.'),
+      fix: t('Name the folder that holds its loops.json or projects.json: “loopx import FOLDER”.'),
     });
   }
   const files = readOldFiles(folder, home);
