@@ -44,7 +44,7 @@ export function issuesParts(conversion: Conversion): Part[] {
           ...differences(alias, old, settings.project),
         ]),
         ...(assignees.length > 0 ? [assigneeNote] : []),
-        t('Commands now run in a sandbox, in Loop X’s own clone. Use “Test this project” before you resume.'),
+        t('Commands now run in a sandbox, in Loop X’s own clone. Use “Test project” before you resume.'),
       ],
     },
   ];
