@@ -29,11 +29,12 @@ export function keptSince({ clock, platform }: Context): string {
 }
 
 /** Stores a message once, however often it is delivered. It is judged after the service has its acknowledgement. */
-export function storeMessage(context: Context, bot: Bot, message: ChatMessage): void {
-  const { ledger, vault } = context;
+export function storeMessage(context: Context, bot: Bot, message: ChatMessage, isLive: boolean): void {
+  const { ledger, vault, clock } = context;
   if (message.at < keptSince(context) || ledger.chatMessages.get(bot.id, message.channel, message.id)) return;
   const text = redact(clip(message.text, LONGEST_MESSAGE), vault.known());
-  ledger.chatMessages.put({ ...message, text, bot: bot.id, isRead: message.sender.kind === 'self' });
+  const heardAt = isLive ? instant(clock.now()) : undefined;
+  ledger.chatMessages.put({ ...message, text, heardAt, bot: bot.id, isRead: message.sender.kind === 'self' });
   context.wake();
 }
 
@@ -63,7 +64,7 @@ function judge(context: Context, bot: Bot, message: MessageRow): Partial<Message
     now: clock.now(),
     seat,
     settings,
-    message,
+    message: { ...message, at: message.heardAt ?? message.at },
     isAwaited: sender.kind === 'person' && cancelReminder(context, bot.id, message),
     spent: spentBy(context, bot.id, sender.id),
   };

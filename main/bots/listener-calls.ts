@@ -15,7 +15,7 @@ import { keptSince, storeMessage } from './hear.ts';
 import type { Link } from './listener.ts';
 
 const LONGEST_CATCH_UP = 7 * DAY;
-/** Events can come out of order, and the service's clock is not this Mac's. */
+/** Events can come out of order. */
 const OVERLAP = 5 * MINUTE;
 /** Each costs a request at every reconnection. */
 const MOST_OWN_THREADS = 20;
@@ -56,7 +56,8 @@ export function listenerCalls(
     },
     'chat.caughtUp'({ bot: id }) {
       if (links.get(botOf(id).id)?.state !== 'catching-up') return;
-      changeSeat(context, id, { heardThrough: instant(clock.now()) });
+      const [newest] = ledger.chatMessages.lastOfThreads(id, 1);
+      if (newest) changeSeat(context, id, { heardThrough: newest.at });
       relink(id, { state: 'connected', tries: 0, problem: undefined });
       setAlerts(context, `chat/${id}`, []);
       context.wake();
@@ -64,11 +65,14 @@ export function listenerCalls(
     'chat.reconnecting': ({ bot: id }) => void relink(botOf(id).id, { state: 'connecting' }),
     'chat.event'({ bot: id, event }) {
       const bot = botOf(id);
+      const isLive = links.get(id)?.state === 'connected';
       ledger.transaction(() => {
-        if (event.type === 'message') storeMessage(context, bot, event.message);
-        else onInvitation(context, bot, { ...event, id: event.channel, name: event.channelName }, event.by);
-        if (links.get(id)?.state === 'connected')
-          changeSeat(context, id, { heardThrough: instant(clock.now()) });
+        if (event.type === 'message') {
+          storeMessage(context, bot, event.message, isLive);
+          if (isLive) changeSeat(context, id, { heardThrough: event.message.at });
+        } else {
+          onInvitation(context, bot, { ...event, id: event.channel, name: event.channelName }, event.by);
+        }
       });
     },
     async 'chat.lost'({ bot: id, problem: raw }) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE, SECOND } from '../../core/basics.ts';
+import { DAY, HOUR, instant, MINUTE, SECOND } from '../../core/basics.ts';
 import { engineWithLoop, settle } from '../testing/engine.ts';
 import { OWNER, slackSecret, TEAMMATE, teamWithBot } from './testing/team.ts';
 
@@ -104,6 +104,22 @@ test('after time away, a recent mention is answered once and an older one is lis
 
   expect(team.said().map(({ thread }) => thread)).toEqual(['t1', 't4']);
   expect(await team.cards()).toMatchObject([{ bot: { count: 1, messages: [{ text: 'Long ago.' }] } }]);
+});
+
+test('a clock that is hours ahead neither ages a mention nor makes a catch-up skip one', async () => {
+  const team = await teamWithBot();
+  const { app } = team;
+  const truly = (thread) => ({ thread, at: instant(app.clock.now() - 4 * HOUR) });
+  app.clock.shift(4 * HOUR);
+  await team.say(TEAMMATE, 'Heard at once.', truly('t1'));
+  await app.pass(MINUTE);
+  await app.stop();
+  team.history.push(team.message(TEAMMATE, 'Missed.', truly('t2')));
+  await app.start();
+  await app.pass(MINUTE);
+
+  expect(team.said().map(({ thread }) => thread)).toEqual(['t1']);
+  expect(await team.cards()).toMatchObject([{ bot: { count: 1, messages: [{ text: 'Missed.' }] } }]);
 });
 
 test('a catch-up is told the threads that the bot has been woken in', async () => {

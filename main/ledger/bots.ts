@@ -8,7 +8,7 @@ import { keyed, type Keyed } from './documents.ts';
 const SeatRow = Seat.extend({
   bot: z.string(),
   pairing: z.object({ hash: z.string(), until: Instant }).optional(),
-  /** Nothing before this time can have been missed. */
+  /** Nothing before this time can have been missed. It is a message's, since the service's clock is not this Mac's. */
   heardThrough: Instant,
   /** The codes of the cards that the owner has been sent. */
   told: z.array(z.string()),

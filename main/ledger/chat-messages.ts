@@ -1,12 +1,17 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { HeardMessage } from '../../core/api/bots.ts';
+import { Instant } from '../../core/basics.ts';
 import type { ChatPlace } from '../../core/capabilities/chat.ts';
 import { documents } from './documents.ts';
 
 const MOST_IN_A_THREAD = 100;
 
-const MessageRow = HeardMessage.extend({ bot: z.string() });
+const MessageRow = HeardMessage.extend({
+  bot: z.string(),
+  /** This Mac's time, for one that was heard as it was said. Its age goes by this, so a wrong clock adds none. */
+  heardAt: Instant.optional(),
+});
 export type MessageRow = z.infer<typeof MessageRow>;
 
 /** What each bot has heard. A message has no verdict between being stored and being judged. */

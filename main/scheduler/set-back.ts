@@ -1,6 +1,5 @@
 import { AgentName } from '../../core/agents.ts';
 import { instant, MINUTE } from '../../core/basics.ts';
-import { allBots, changeSeat } from '../bots/bot.ts';
 import type { Context } from '../context.ts';
 import { saveGoal } from '../goals/store.ts';
 import { changeRun } from '../runs/record.ts';
@@ -47,7 +46,5 @@ function endStoredWaits(context: Context, by: number): void {
     if (ledger.agents.get(name).limitedUntil) ledger.agents.update(name, { limitedUntil: undefined });
   for (const goal of ledger.goals.unfinished())
     saveGoal(context, { ...goal, restsUntil: earlier(goal.restsUntil) });
-  for (const { id, seat } of allBots(context))
-    changeSeat(context, id, { heardThrough: earlier(seat.heardThrough) });
   ledger.state.set('tidied-at', instant(0));
 }
