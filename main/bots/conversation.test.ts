@@ -74,11 +74,31 @@ test.each(['before', 'after'])(
     team.agent = (host) => answers(host, { text: 'In other words.' });
     await team.app.start();
     await team.app.pass(MINUTE);
-    expect(team.said()).toHaveLength(1);
+    const words = when === 'before' ? 'In other words.' : 'An answer.';
+    expect(team.said().map(({ body }) => body)).toEqual([words]);
+    const [run] = await team.app.runs('helper');
+    expect((await team.app.api('run.show', run)).items).toMatchObject([{ summary: words }]);
     expect(await team.app.api('bot.thread', THREAD)).toMatchObject([{ isRead: true }]);
     expect(await team.cards()).toEqual([]);
   },
 );
+
+test.each([
+  ['review.approve', ['An answer.']],
+  ['review.reject', []],
+])('a resumed turn does not ask again for a reply that has had %s', async (decision, said) => {
+  const team = await teamWithBot({ writes: 'ask', settings: { sendsReview: false } });
+  team.agent = (host) => answers(host).then(() => new Promise(() => undefined));
+  await team.say(TEAMMATE, 'A question.');
+  await team.app.api(decision, (await team.cards())[0]);
+  await team.app.kill();
+  team.agent = (host) => answers(host, { text: 'In other words.' });
+  await team.app.start();
+  await team.app.pass(MINUTE);
+  expect(team.turns).toHaveLength(2);
+  expect(await team.cards()).toEqual([]);
+  expect(team.said().map(({ body }) => body)).toEqual(said);
+});
 
 test.each([
   ['repeats itself', (host) => answers(host)],

@@ -6,6 +6,7 @@ import { needsApproval } from '../../core/policy.ts';
 import { fail } from '../../core/problem.ts';
 import type { Conversation, ThreadMessage } from '../../core/protocol/chat.ts';
 import type { Item, ItemReport } from '../../core/runs.ts';
+import { clip } from '../../core/text/plain.ts';
 import type { Context } from '../context.ts';
 import { holdBatch } from '../effects/batch.ts';
 import { deliver } from '../effects/deliver.ts';
@@ -13,16 +14,19 @@ import { journalProposals, keyOf, screenProposals } from '../effects/door.ts';
 import type { Batch } from '../ledger/batches.ts';
 import type { MessageRow } from '../ledger/chat-messages.ts';
 import type { Wake } from '../ledger/chat-wakes.ts';
+import type { EffectRow } from '../ledger/effects.ts';
 import { runNamed } from '../runs/record.ts';
 import { botNamed, type Bot } from './bot.ts';
 import { tellOfUnanswered } from './cards.ts';
 import { judgeMessages } from './hear.ts';
 import { longReplies } from './long-replies.ts';
-import { dueWakes, isSamePlace, mayServe, setReminder, settleWake } from './wakes.ts';
+import { dueWakes, isSamePlace, mayServe, reminderIn, setReminder, settleWake } from './wakes.ts';
 
 // The refusals here are for the agent, so they are in English whatever the owner's language.
 
 const MOST_WRITES = { 'chat.send': 4, 'chat.mark': 6 };
+type Write = keyof typeof MOST_WRITES;
+const LONGEST_SUMMARY = 2000;
 
 /** One turn under way. All that must outlive a crash is in the ledger: a resumed turn reads the thread again. */
 export interface BotTurn {
@@ -30,7 +34,7 @@ export interface BotTurn {
   readonly conversation: Conversation;
   readonly wake: Wake;
   readonly item: Item;
-  readonly writes: Record<keyof typeof MOST_WRITES, number>;
+  readonly writes: Record<Write, number>;
   /** The ids of the messages that the agent has pulled. */
   readonly pulled: Set<string>;
 }
@@ -67,10 +71,11 @@ export async function send(context: Context, turn: BotTurn, speech: Speech): Pro
   const { place } = turn.conversation;
   const { batch, reminds } = ledger.transaction(() => {
     const effect = { kind: 'chat.send', ...place, ...fitReply(speech.text, speech.summary) } as const;
-    // A resumed turn's repeat goes nowhere, so it answers nothing that has come since.
-    if (!hasSpoken(context, turn, turn.writes['chat.send'] + 1))
-      ledger.chatWakes.put({ ...turn.wake, answered: [...turn.pulled] });
+    const isRepeat = nthWrite(context, turn, effect.kind, turn.writes[effect.kind] + 1) !== undefined;
     const journalled = journal(context, bot, turn, effect);
+    // A resumed turn's repeat goes nowhere, so it answers nothing that has come since, and waits for no reply.
+    if (isRepeat) return { batch: journalled, reminds: reminderIn(context, bot.id, place) !== undefined };
+    ledger.chatWakes.put({ ...turn.wake, answered: [...turn.pulled] });
     const minutes = journalled.state === 'open' ? speech.remindAfterMinutes : 0;
     return { batch: journalled, reminds: setReminder(context, turn.wake, minutes) };
   });
@@ -91,10 +96,22 @@ export async function mark(context: Context, turn: BotTurn, { message, state, no
   );
 }
 
-/** By the journal, so that what was sent before a crash counts. */
-function hasSpoken({ ledger }: Context, { wake, item }: BotTurn, times = 1): boolean {
-  const sent = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf('chat.send', times), 'chat.send'));
-  return sent !== undefined && sent.status !== 'stale';
+/** By the journal, so that what was written before a crash counts. */
+function nthWrite(
+  { ledger }: Context,
+  { wake, item }: BotTurn,
+  kind: Write,
+  nth: number,
+): EffectRow | undefined {
+  const written = ledger.effects.get(keyOf(wake.bot, item.key, revisionOf(kind, nth), kind));
+  return written?.status === 'stale' ? undefined : written;
+}
+
+function repliesOf(context: Context, turn: BotTurn): string[] {
+  return Array.from({ length: MOST_WRITES['chat.send'] }).flatMap((_, before) => {
+    const effect = nthWrite(context, turn, 'chat.send', before + 1)?.effect;
+    return effect?.kind === 'chat.send' ? (effect.attachment?.text ?? effect.body) : [];
+  });
 }
 
 /** What the agent says of its own turn counts for nothing. */
@@ -104,8 +121,9 @@ export function judgeTurn<Report extends ItemReport>(
   report: Report,
 ): Report {
   if (report.outcome === 'waiting' || report.outcome === 'failed') return report;
-  return hasSpoken(context, turn)
-    ? { ...report, outcome: 'answered' }
+  const replies = repliesOf(context, turn);
+  return replies.length > 0
+    ? { ...report, outcome: 'answered', summary: clip(replies.join('\n\n'), LONGEST_SUMMARY) }
     : { ...report, outcome: 'unanswered', summary: silence() };
 }
 
@@ -125,7 +143,7 @@ export function closeTurn(
   const { ledger } = context;
   const bot = botNamed(context, turn.wake.bot);
   const handled = new Set(ledger.chatWakes.get(turn.wake.id)?.answered ?? turn.pulled);
-  const whyUnanswered = hasSpoken(context, turn) ? undefined : (report?.summary ?? silence());
+  const whyUnanswered = repliesOf(context, turn).length > 0 ? undefined : (report?.summary ?? silence());
   const isRead = whyUnanswered === undefined || report?.outcome !== 'failed';
   ledger.transaction(() => {
     for (const message of threadOf(context, turn))
@@ -143,13 +161,8 @@ export function threadOf(context: Context, { wake }: BotTurn): MessageRow[] {
   return context.ledger.chatMessages.inThread(wake.bot, wake);
 }
 
-/** A turn's nth write always has the same key, so a turn that resumes says nothing twice. */
-function journal(
-  context: Context,
-  bot: Bot,
-  turn: BotTurn,
-  effect: EffectOf<keyof typeof MOST_WRITES>,
-): Batch {
+/** A turn's nth write always has the same key, so in a turn that resumes the first words stand. */
+function journal(context: Context, bot: Bot, turn: BotTurn, effect: EffectOf<Write>): Batch {
   const { kind } = effect;
   if (turn.writes[kind] >= MOST_WRITES[kind])
     fail('refused', 'That is too many for one turn. End your turn.');
@@ -158,7 +171,11 @@ function journal(
   });
   if (hadSecret)
     fail('refused', 'Nothing was sent: the text holds what looks like a secret. Leave that out.');
-  const item = { ...turn.item, revision: revisionOf(kind, ++turn.writes[kind]) };
+  const nth = ++turn.writes[kind];
+  const earlier = nthWrite(context, turn, kind, nth);
+  const standing = earlier && context.ledger.batches.get(earlier.batch);
+  if (standing) return standing;
+  const item = { ...turn.item, revision: revisionOf(kind, nth) };
   const batch = journalProposals(
     context,
     { loop: bot.id, run: turn.run, item, precondition: undefined },

@@ -5,7 +5,6 @@ import { fail, isTransient, ProblemError, toProblem } from '../../core/problem.t
 import type { ChatTurn, Conversation } from '../../core/protocol/chat.ts';
 import type { RunJob, RunResult } from '../../core/protocol/worker.ts';
 import type { ItemReport } from '../../core/runs.ts';
-import { clip } from '../../core/text/plain.ts';
 import { createTurn } from '../runtime/desk.ts';
 import type { Job } from '../runtime/job.ts';
 import type { Desk, Turn } from '../runtime/loop.ts';
@@ -25,7 +24,6 @@ const MOST_TOOL_CALLS = 40;
 /** What the turn under way has come to. */
 interface Progress {
   readonly desk: Desk;
-  readonly sent: string[];
   readonly given: { what: string; bytes: number }[];
   calls: number;
 }
@@ -38,15 +36,14 @@ export async function answerThread(job: Job, run: RunJob, conversation: Conversa
   let session: Session | undefined;
 
   async function take(wake: ChatTurn, desk: Desk): Promise<ItemReport> {
-    const own: Progress = { desk, sent: [], given: [], calls: 0 };
-    progress = own;
+    progress = { desk, given: [], calls: 0 };
     if (!session || session.snapshot().state === 'ended')
       session = await open(turn, conversation, () => progress);
     const settlement = await session.send({ id: wake.item.key, text: wakeText(turn, wake) });
     if (settlement.status === 'failed') throw new ProblemError(settlement.problem);
     job.signal.throwIfAborted();
-    // Main decides the outcome, from what was really sent.
-    return { outcome: 'answered', summary: clip(own.sent.join('\n\n'), 2000) };
+    // Main decides the outcome and the summary, from what was really sent.
+    return { outcome: 'answered', summary: '' };
   }
 
   try {
@@ -77,7 +74,7 @@ async function open(
   const { job, loop, agent } = turn;
   const kit: Kit = { turn, conversation, record: (event) => now()?.desk.record(event) };
   const tools = [
-    ...threadTools(kit, (text) => now()?.sent.push(text)),
+    ...threadTools(kit),
     ...repositoryTools(kit),
     ...(conversation.reach === 'private' ? privateTools(kit) : []),
   ];

@@ -13,8 +13,7 @@ import { asData, type Kit } from './kit.ts';
 const ROOM = 40_000;
 const MOST_EARLIER = 50;
 
-/** `onSent` hears each reply that main took. */
-export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
+export function threadTools(kit: Kit): Tool[] {
   const { host } = kit.turn.job;
   const given = new Set<string>();
 
@@ -41,11 +40,7 @@ export function threadTools(kit: Kit, onSent: (text: string) => void): Tool[] {
       name: 'send',
       description: 'Says something in this thread. Nothing else that you write reaches anyone.',
       input: Speech,
-      run: async (speech) => {
-        const answer = await host('chat.send', speech);
-        onSent(speech.text);
-        return answer;
-      },
+      run: (speech) => host('chat.send', speech),
     }),
     tool({
       name: 'mark',

@@ -94,12 +94,7 @@ test('a thread comes with its past and other bots’ marks, and without what has
     { chat: { thread: async () => live } },
     { 'chat.read': [message('asked', AT, { isRead: false })] },
   );
-  const lines = (
-    await call(
-      threadTools(kit, () => undefined),
-      'read_thread',
-    )
-  ).match(/^\{.*/gm);
+  const lines = (await call(threadTools(kit), 'read_thread')).match(/^\{.*/gm);
   expect(lines.map((line) => JSON.parse(line))).toMatchObject([
     { id: 'past', unread: false },
     { id: 'asked', unread: true, role: 'teammate', marks },
@@ -115,10 +110,7 @@ test('the agent is given no secret from a thread’s past, and none of the owner
     { 'chat.read': stored.map((one) => ({ ...one, isFromOwner: true })) },
   );
   kit.conversation.reach = 'private';
-  const text = await call(
-    threadTools(kit, () => undefined),
-    'read_thread',
-  );
+  const text = await call(threadTools(kit), 'read_thread');
   expect(text).toMatch(/It fails with[^]*Why\?/);
   for (const hidden of [token, '3fa9c1']) expect(text).not.toContain(hidden);
 });
