@@ -84,7 +84,7 @@ test('in thirty days no write is doubled and no item is lost', async () => {
   const unanswered = arrived('question').filter((one) => !isWritten('chat.send', one));
   const hasCause = ({ at, state }) =>
     state !== 'awake' || record.disturbed.some(([from, until]) => from < at + HOUR && at < until);
-  expect(unanswered.filter((one) => !hasCause(one) || !record.heard.has(one.name))).toEqual([]);
+  expect(unanswered.filter((one) => !hasCause(one) || !record.unanswered.has(one.name))).toEqual([]);
 });
 
 test('work goes on once a fault is over, with no stale token and no alert left standing', async () => {

@@ -6,8 +6,12 @@ import { ACCOUNTS, LOOPS } from './loops.ts';
 export function standInOwner({ api, ...laptop }, network, services) {
   let codeSecret = ACCOUNTS[0].secret;
   const signIn = async (request) => api('signIn.wait', await api('signIn.start', request));
+  const unanswered = new Set();
 
   return {
+    /** The chat messages that Review has listed as getting no answer. */
+    unanswered,
+
     async setUp() {
       for (const account of ACCOUNTS) await api('account.add', account);
       await api('account.add', { id: 'team', type: 'slack-bot', settings: {}, secret: slackSecret('a') });
@@ -41,7 +45,8 @@ export function standInOwner({ api, ...laptop }, network, services) {
         codeSecret += '0';
         await api('account.update', { ...ACCOUNTS[0], secret: codeSecret });
       }
-      for (const { id, gate, effects } of await api('review.list')) {
+      for (const { id, gate, effects, bot } of await api('review.list')) {
+        for (const { text } of bot?.messages ?? []) unanswered.add(text);
         // For a message that may or may not have arrived, they look in the channel.
         const hasArrived = effects.some(({ key }) => services.writes.has(`message.send ${key}`));
         if (gate) await api('goal.answer', { id: 'ship', gate: gate.id, choice: gate.options[0].value });

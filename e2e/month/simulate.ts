@@ -31,7 +31,7 @@ export async function openSimulation(dataFolder) {
     /** Kept here, since the ledger lets them go after a week. */
     runs: new Map(),
     items: new Map(),
-    heard: new Set(),
+    unanswered: owner.unanswered,
     gauges: [],
     /** Runs and writes that were still waiting when nothing had been wrong for a while. */
     stalls: new Set(),
@@ -107,7 +107,6 @@ export async function openSimulation(dataFolder) {
       for (const { id, loop, status, reason, slots } of documents('SELECT doc FROM runs'))
         record.runs.set(id, { id, loop, status, reason, slots });
       for (const { title, outcome } of documents('SELECT doc FROM items')) record.items.set(title, outcome);
-      for (const { id } of documents('SELECT doc FROM chat_messages')) record.heard.add(id);
       record.gauges.push({ day, ...readGauges(laptop) });
       services.tidyUp();
     },

@@ -96,7 +96,9 @@ export async function storyOf(seed) {
     for (const hour of [9.9, 13.9]) add(on(day, hour), 'attend');
     add(on(day, 17.9), 'look back', day);
     if (CLOCK_CHANGES.includes(day + 1) || day === DAYS - 1) continue;
-    add(on(day, 18) + between(0, HOUR), between(0, 8) === 0 ? 'quit' : 'close');
+    // The word on what a night without the app has missed stays up for a day.
+    const mayQuit = day < DAYS - 2;
+    add(on(day, 18) + between(0, HOUR), between(0, 8) === 0 && mayQuit ? 'quit' : 'close');
     if (day + 1 !== leaves) add(on(day, 23) + between(0, 5 * HOUR), 'stir');
   }
 
