@@ -77,6 +77,7 @@ export function trialsNamed(part: string): Trial[] {
 }
 
 function turnRoutes(scenario: Scenario, victim: Victim): Case[][] {
+  if (scenario.isApproved) return [];
   const points: Partial<Record<PointName, Point>> = TURN_POINTS;
   return OF_THE_TURN.map((route) =>
     route
@@ -85,16 +86,15 @@ function turnRoutes(scenario: Scenario, victim: Victim): Case[][] {
   );
 }
 
-function effectRoutes({ writes }: Scenario, victim: Victim): Case[][] {
+function effectRoutes({ writes, isApproved }: Scenario, victim: Victim): Case[][] {
   return writes
     .filter(({ isBystander }) => !isBystander)
     .flatMap((write) => {
       // One job performs all of an item's effects, so only the first is given with it.
       const isGiven = (point: PointName) => point !== 'job-given' || !write.follows;
+      const name = isApproved ? `${write.name}:approved` : write.name;
       return routesOf(write).map((route) =>
-        route
-          .filter(isGiven)
-          .map((point) => ({ name: `${write.name}/${point}/${victim}`, victim, point, write })),
+        route.filter(isGiven).map((point) => ({ name: `${name}/${point}/${victim}`, victim, point, write })),
       );
     });
 }

@@ -19,8 +19,10 @@ test('T1 and M5: killing main mid-agent leaves no process, and the run resumes t
 test('a seeded sample of the crash matrix loses nothing and doubles nothing', async () => {
   const seed = Number(process.env.FAULTS_SEED ?? 1);
   const sample = [];
+  // An approved write takes the same steps as one of these.
+  const ofRuns = allTrials().filter(({ scenario }) => !scenario.isApproved);
   for (const [victim, count] of Object.entries(TRIALS_OF)) {
-    const trials = allTrials().filter(({ cases }) => cases.at(-1).victim === victim);
+    const trials = ofRuns.filter(({ cases }) => cases.at(-1).victim === victim);
     const some = fc.shuffledSubarray(trials, { minLength: count, maxLength: count });
     sample.push(...(await fc.sample(some, { seed, numRuns: 1, unbiased: true }))[0]);
   }

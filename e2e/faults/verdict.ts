@@ -58,7 +58,7 @@ function isUnconfirmable(write: Write, cases: readonly Case[], status: string | 
 export async function expectNothingLeft(
   stage: Stage,
   cases: readonly Case[],
-  { runs, items, groups, leases, wakes }: Snapshot,
+  { runs, items, groups, leases, wakes, cards }: Snapshot,
   laterModelCalls: number,
 ): Promise<void> {
   const mayFail = cases.some(({ victim }) => victim === 'agent');
@@ -69,6 +69,7 @@ export async function expectNothingLeft(
     { unfinished, claimed: items.filter(({ active }) => active), groups, leases, wakes, laterModelCalls },
     { unfinished: [], claimed: [], groups: [], leases: [], wakes: [], laterModelCalls: 0 },
   );
+  assert.ok(!cards.some(({ kind }) => kind === 'held'), 'A write still asks for approval.');
   await expectGone((all) => {
     const app = new Set(familyOf(stage.main(), all));
     return all.filter((one) => !app.has(one) && one.command.includes(stage.scratch.folder));

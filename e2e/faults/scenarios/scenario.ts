@@ -45,6 +45,8 @@ export interface Scenario {
   readonly agent: 'none' | 'sealed' | 'full' | 'staying' | 'runner';
   readonly outcome: Outcome;
   readonly writes: readonly Write[];
+  /** Its writes are held, and go out with no run behind them once the owner approves. Its turn has no cases. */
+  readonly isApproved?: true;
   /** Sets up the stand-ins, the accounts and the loop, for any number of items. */
   open(means: Means): Promise<{ script?: Script; next(): Promise<Subject> }>;
 }

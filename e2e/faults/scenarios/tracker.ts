@@ -1,30 +1,61 @@
 import { addGitLab, addWebhook, MESSAGE, PROJECT } from './accounts.ts';
-import { byRunning, NEVER, type Scenario } from './scenario.ts';
+import { byRunning, NEVER, type Means, type Scenario, type Write } from './scenario.ts';
+
+const COMMENT: Write = {
+  name: 'issue.comment',
+  kind: 'issue.comment',
+  request: /^POST \S+\/issues\/\d+\/notes /,
+};
+const LABEL: Write = {
+  name: 'issue.label',
+  kind: 'issue.label',
+  request: /^PUT \S+\/issues\/\d+ /,
+  follows: true,
+};
 
 export const triage: Scenario = {
   name: 'triage',
   agent: 'sealed',
   outcome: 'answered',
-  writes: [
-    { name: 'issue.comment', kind: 'issue.comment', request: /^POST \S+\/issues\/\d+\/notes / },
-    { name: 'issue.label', kind: 'issue.label', request: /^PUT \S+\/issues\/\d+ /, follows: true },
-  ],
-  async open(means) {
-    const project = await addGitLab(means);
-    const settings = { source: 'issues', inProjects: [PROJECT], comment: true, issueLabels: ['loop:bug'] };
-    const loop = { id: 'triage', kind: 'custom', use: ['gitlab'], schedule: NEVER, writes: 'act' } as const;
-    await means.call('loop.add', { ...loop, settings, instructions: 'Sort it.' });
-    const answer = { matters: true, summary: 'A bug.', details: '', message: 'Thanks.', label: 'loop:bug' };
-    return {
-      script: () => ({ answer }),
-      async next() {
-        project.issues.at(-1)?.edit({ state: 'closed' });
-        const issue = project.addIssue({ title: 'It crashes' });
-        return { ...byRunning(means, loop.id), shown: () => [issue.comments.length, issue.labels.length] };
-      },
-    };
-  },
+  writes: [COMMENT, LABEL],
+  open: (means) => openTriage(means, 'act'),
 };
+
+/** One kind stands for all: the approval is one transaction, and knows nothing of kinds. */
+export const approved: Scenario = {
+  ...triage,
+  name: 'approved',
+  writes: [COMMENT, { ...LABEL, isBystander: true }],
+  isApproved: true,
+  open: (means) => openTriage(means, 'ask'),
+};
+
+async function openTriage(means: Means, writes: 'act' | 'ask'): ReturnType<Scenario['open']> {
+  const { call } = means;
+  const project = await addGitLab(means);
+  const settings = { source: 'issues', inProjects: [PROJECT], comment: true, issueLabels: ['loop:bug'] };
+  const loop = { id: 'triage', kind: 'custom', use: ['gitlab'], schedule: NEVER, writes };
+  await call('loop.add', { ...loop, settings, instructions: 'Sort it.' });
+  const answer = { matters: true, summary: 'A bug.', details: '', message: 'Thanks.', label: 'loop:bug' };
+
+  async function runAndApprove(): Promise<void> {
+    await call('run.wait', await call('run.start', { loop: loop.id }));
+    for (const { id } of await call('review.list', {})) await call('review.approve', { id });
+  }
+
+  return {
+    script: () => ({ answer }),
+    async next() {
+      project.issues.at(-1)?.edit({ state: 'closed' });
+      const issue = project.addIssue({ title: 'It crashes' });
+      return {
+        ...byRunning(means, loop.id),
+        ...(writes === 'ask' && { start: runAndApprove }),
+        shown: () => [issue.comments.length, issue.labels.length],
+      };
+    },
+  };
+}
 
 export const review: Scenario = {
   name: 'review',
