@@ -15,6 +15,8 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
     chmodSync(path, 0o600);
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = NORMAL');
+    // On macOS an ordinary flush stops at the drive's cache, which a power cut empties.
+    db.pragma('fullfsync = ON');
     db.pragma('foreign_keys = ON');
     migrate(db, version, migrations);
     return db;
