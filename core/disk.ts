@@ -17,6 +17,10 @@ export function isFull({
   return blocks > 0 && bavail * bsize < LEAST_FREE_BYTES;
 }
 
+export function isOutOfRoom(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && (error.code === 'ENOSPC' || error.code === 'EDQUOT');
+}
+
 export function diskFull(folder: string): Problem {
   return {
     kind: 'storage',

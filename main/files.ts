@@ -4,10 +4,12 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import { isOutOfRoom } from '../core/disk.ts';
 import { t } from '../core/i18n/index.ts';
 import { fail } from '../core/problem.ts';
 
@@ -15,9 +17,17 @@ import { fail } from '../core/problem.ts';
 export function writeAtomically(path: string, text: string | Uint8Array, { flush = true } = {}): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   const draft = `${target}.${process.pid}.tmp`;
-  mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode: 0o600, flush });
-  renameSync(draft, target);
+  try {
+    mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, text, { mode: 0o600, flush });
+    renameSync(draft, target);
+  } catch (error) {
+    if (!isOutOfRoom(error)) throw error;
+    rmSync(draft, { force: true });
+    fail('storage', t('The disk is full, so {{path}} was not saved.', { path }), {
+      fix: t('Free some space and try again.'),
+    });
+  }
 }
 
 /**

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DAY, instant, MINUTE } from '../../core/basics.ts';
@@ -218,3 +227,19 @@ test('a write whose answer a full disk lost is looked up, even if the loop has g
   expect(await app.api('review.list', {})).toEqual([]);
   expect(app.world.writtenKinds()).toEqual(['issue.comment']);
 });
+
+// Every write to this device fails as on a full disk.
+test.runIf(existsSync('/dev/full'))(
+  'a save on a full disk says so, changes nothing and leaves no draft',
+  async () => {
+    const app = await keptLoop();
+    const before = readFileSync(app.path('loops.json'), 'utf8');
+    symlinkSync('/dev/full', app.path(`loops.json.${process.pid}.tmp`));
+    await expect(app.addLoop({ id: 'second' })).rejects.toThrow(
+      /The disk is full, so .*loops.json was not saved/,
+    );
+    expect(readFileSync(app.path('loops.json'), 'utf8')).toBe(before);
+    expect(readdirSync(app.path()).filter((name) => name.endsWith('.tmp'))).toEqual([]);
+    await app.addLoop({ id: 'second' });
+  },
+);

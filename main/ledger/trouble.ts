@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { diskFull } from '../../core/disk.ts';
+import { diskFull, isOutOfRoom } from '../../core/disk.ts';
 import { t } from '../../core/i18n/index.ts';
 import { ProblemError, type Problem } from '../../core/problem.ts';
 
@@ -35,7 +35,7 @@ export function isDamage(problem: Problem | undefined): boolean {
 export function storageProblem(error: unknown, path: string): Problem | undefined {
   const code = error instanceof Error && 'code' in error ? String(error.code) : '';
   if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(code)) return damaged(path);
-  if (/^(?:SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)$/.test(code)) return diskFull(dirname(path));
+  if (isOutOfRoom(error) || /^SQLITE_(?:FULL|IOERR_SHMSIZE)$/.test(code)) return diskFull(dirname(path));
   if (!(error instanceof Sqlite.SqliteError && /^SQLITE_(?:IOERR|READONLY|CANTOPEN)/.test(code)))
     return undefined;
   return {
