@@ -23,6 +23,8 @@ export interface ConnectorManifest<Settings extends z.ZodObject = z.ZodObject> {
   readonly summary: string;
   readonly capabilities: readonly Capability[];
   readonly settings: Settings;
+  /** A schema that reads these typed settings first, where they need a parser too heavy for every process. */
+  readerFor?(typed: Readonly<Record<string, unknown>>): Promise<z.ZodObject | undefined>;
   readonly secret?: {
     readonly label: string;
     /** An optional second value, such as a signing key. It travels after the first, on a line of its own. */

@@ -136,7 +136,7 @@ function addressesOf({ settings }: AccountView): string[] {
 
 /** Loaded late, so that no other command pays for the OPML parser. */
 async function readList(text: string): Promise<string[]> {
-  return (await import('../../core/feeds/list.ts')).readFeedList(text);
+  return (await import('../../core/feeds/opml.ts')).readFeedList(text);
 }
 
 function digestText(item: ItemView): string {

@@ -1,7 +1,11 @@
+// oxlint-disable-next-line typescript/triple-slash-reference -- for each project that imports this file
+/// <reference path="./undici-agent.d.ts" />
 import { readFile } from 'node:fs/promises';
 import { BlockList, isIP } from 'node:net';
 import { createSecureContext, getCACertificates, type SecureContext } from 'node:tls';
-import { Agent, ProxyAgent, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
+// Not the package's entry, which is twice the code. Most workers need no more than this.
+import Agent from 'undici/lib/dispatcher/agent.js';
 import { SECOND, type Environment } from '../../core/basics.ts';
 import { t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
@@ -82,18 +86,19 @@ function certificatesIn(text: string): string[] {
  * Certificates are always verified: there is no switch to turn that off. `pinnedName` is the server's name when
  * requests go to a numeric address in its place.
  */
-export function createDispatcher(
+export async function createDispatcher(
   url: URL,
   proxy: string | undefined,
   authorities: readonly string[],
   pinnedName?: string,
-): Dispatcher {
+): Promise<Dispatcher> {
   const secure = url.protocol === 'https:' || proxy?.startsWith('https:');
   const secureContext = secure ? trusting(authorities) : undefined;
   // HTTP/1.1 with one request at a time, so that undici never replays a request by itself.
   const tls = { secureContext, rejectUnauthorized: true, allowH2: false, timeout: CONNECT_TIMEOUT };
   const limits = { allowH2: false, webSocket: { maxPayloadSize: LARGEST_MESSAGE } };
   if (!proxy) return new Agent({ connect: tls, ...limits });
+  const { ProxyAgent } = await import('undici');
   const uri = proxy.replace(/^socks5h:/i, 'socks5:');
   // Outside a tunnel, a proxy would replace the Host header with the numeric address.
   const pinned = pinnedName && { proxyTunnel: true, requestTls: { ...tls, servername: pinnedName } };

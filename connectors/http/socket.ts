@@ -7,5 +7,5 @@ export async function wayTo(socket: URL, network: Network): Promise<{ url: URL; 
   const proxy = await chooseProxy(url, network);
   const authorities = await privateAuthorities(network.environment);
   // Naming the host makes it a tunnel even without TLS, which an upgrade needs.
-  return { url, dispatcher: createDispatcher(url, proxy, authorities, url.hostname) };
+  return { url, dispatcher: await createDispatcher(url, proxy, authorities, url.hostname) };
 }

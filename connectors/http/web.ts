@@ -74,7 +74,7 @@ export function openWeb(access: WebAccess): Web {
     let failure: Failure = { cause: 'network', sent: false };
     for (const target of targets.slice(0, MAX_ADDRESSES_TRIED)) {
       const pinnedName = target.hostname === url.hostname ? undefined : url.hostname;
-      const dispatcher = createDispatcher(url, proxy, trusted, pinnedName);
+      const dispatcher = await createDispatcher(url, proxy, trusted, pinnedName);
       const outcome = await exchange(
         dispatcher,
         { method: 'GET', url: target, headers },

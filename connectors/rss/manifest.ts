@@ -19,6 +19,10 @@ export const rss: ConnectorManifest<typeof RssSettings> = {
   summary: phrase('RSS, Atom and JSON feeds, from a list or from your reader’s OPML export.'),
   capabilities: ['feeds'],
   settings: RssSettings,
+  async readerFor({ urls }) {
+    if (![urls].flat().some((text) => typeof text === 'string' && text.includes('<'))) return undefined;
+    return z.looseObject({ urls: (await import('../../core/feeds/opml.ts')).FeedListWithOpml });
+  },
   guide: [
     phrase('Paste the address of each feed. A site’s own address will do, and Loop X finds its feed.'),
     phrase('To move from a feed reader, export your subscriptions there as OPML and import that file.'),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { savedText } from '../text/saved-text.ts';
-import { FeedList, readFeedList } from './list.ts';
+import { FeedList } from './list.ts';
+import { readFeedList } from './opml.ts';
 
 const CLEAN = ['https://a.example/feed', 'https://b.example/rss.xml'];
 const opml = (outlines) =>

@@ -4,7 +4,6 @@ import { describeProblem, fail, toProblem } from '../problem.ts';
 import { clip, stripControls } from '../text/plain.ts';
 import { LARGEST_SAVED_TEXT } from '../text/saved-text.ts';
 import { feedAddress, startsWithHost } from './address.ts';
-import { addressesInOpml } from './opml.ts';
 
 export const MOST_FEEDS = 2000;
 /** Comments and repeats count too. */
@@ -13,8 +12,6 @@ const LONGEST_LINE = 200_000;
 /** Longer than any address that is taken. */
 const LONGEST_WORD = 4000;
 
-const OPML =
-  /(?:<\?xml[^<>]*>[^<]*)?(?:<!(?:--[^]{0,2000}?--|doctype[^<>]*)>\s*){0,5}<opml\b[^]*?(?:<\/opml\s*>|$)/gi;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u2060]/g;
 const COMMENT = /(?:^|\s)#.*|^\s*\/\/\s.*/;
 const MEANT_AS_ADDRESS = /\/\/|\.\w{2,20}\//;
@@ -22,29 +19,29 @@ const MARKDOWN_LINK = /\[[^[\]]*\]\(((?:(?!\]\()\S)+)\)/g;
 
 const Pasted = z.string().max(LARGEST_SAVED_TEXT, { error: () => t('The list is over 2 MB.') });
 
-/** Feeds as they were typed, pasted or saved, in one text or several. What comes out is the clean list. */
-export const FeedList = z.union([Pasted, z.array(Pasted).max(MOST_LINES)]).transform((given, context) => {
-  try {
-    return readFeedList([given].flat().join('\n'));
-  } catch (error) {
-    context.addIssue({ code: 'custom', message: describeProblem(toProblem(error)) });
-    return z.NEVER;
-  }
-});
-
-/** Reads lines of addresses, OPML, or both. Fails naming the line that it cannot understand. */
-export function readFeedList(given: string): string[] {
-  if (given.length > LARGEST_SAVED_TEXT) fail('invalid', t('The list is over 2 MB.'));
-  const text = stripControls(given.replace(/[\u0085\u2028\u2029]/g, '\n')).replace(INVISIBLE, '');
-  const imported: string[] = [];
-  const rest = text.replace(OPML, (document, at: number) => {
-    imported.push(...fromOpml(document, () => lineAt(text, at)));
-    // Its line ends stay, so that the lines after it keep their numbers.
-    return document.replace(/[^\n]/g, '');
+/** A list in one text or several, as one that `read` has made clean. */
+export function listReadBy(read: (text: string) => string[]): z.ZodType<string[], string | string[]> {
+  return z.union([Pasted, z.array(Pasted).max(MOST_LINES)]).transform((given, context) => {
+    try {
+      return read([given].flat().join('\n'));
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: describeProblem(toProblem(error)) });
+      return z.NEVER;
+    }
   });
-  const feeds = [
-    ...new Set([...rest.split('\n').flatMap((line, at) => fromLine(line, at + 1)), ...imported]),
-  ];
+}
+
+/** Feeds as they were typed, pasted or saved. OPML needs an XML parser, and has `opml.ts`. */
+export const FeedList = listReadBy((text) => feedsOnLines(visibleText(text)));
+
+export function visibleText(given: string): string {
+  if (given.length > LARGEST_SAVED_TEXT) fail('invalid', t('The list is over 2 MB.'));
+  return stripControls(given.replace(/[\u0085\u2028\u2029]/g, '\n')).replace(INVISIBLE, '');
+}
+
+/** The addresses on these lines, and then the others. Fails naming the line that it cannot understand. */
+export function feedsOnLines(text: string, others: readonly string[] = []): string[] {
+  const feeds = [...new Set([...text.split('\n').flatMap((line, at) => fromLine(line, at + 1)), ...others])];
   if (feeds.length === 0)
     fail('invalid', t('Enter at least one feed’s address, or an OPML file that lists some.'));
   if (feeds.length <= MOST_FEEDS) return feeds;
@@ -58,20 +55,6 @@ export function readFeedList(given: string): string[] {
       fix: t('Split it between two accounts.'),
     },
   );
-}
-
-/** `line` is counted only for a message, since counting reads all the text before it. */
-function fromOpml(document: string, line: () => number): string[] {
-  const addresses = /<\/opml\s*>$/i.test(document) ? addressesInOpml(document) : undefined;
-  if (!addresses) {
-    fail('invalid', t('The OPML that starts on line {{line}} is cut short or damaged.', { line: line() }), {
-      fix: t('Export it again, and give all of it.'),
-    });
-  }
-  return addresses.map((text) => {
-    const place = (): number => Math.max(0, document.indexOf(text.replace(/&.*/s, '')));
-    return feedAddress(text) ?? notAnAddress(text, line() - 1 + lineAt(document, place()));
-  });
 }
 
 function fromLine(line: string, number: number): string[] {
@@ -112,7 +95,7 @@ function bare(word: string): string {
   return inner.includes('(') ? inner : inner.replace(/\)$/, '');
 }
 
-function notAnAddress(text: string, line: number): never {
+export function notAnAddress(text: string, line: number): never {
   if (/:\/\/[^/\s]*@/.test(text)) {
     fail(
       'invalid',
@@ -129,8 +112,4 @@ function notAnAddress(text: string, line: number): never {
         : t('Write it like https://example.com/feed.xml, or start the line with # to skip it.'),
     },
   );
-}
-
-function lineAt(text: string, index: number): number {
-  return text.slice(0, index).split('\n').length;
 }

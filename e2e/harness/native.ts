@@ -10,7 +10,7 @@ export interface MenuEntry {
 }
 
 export interface NativeMenu {
-  /** Without separators. */
+  /** Without separators and hidden items. */
   items(): Promise<MenuEntry[]>;
   labels(): Promise<string[]>;
   /** Waits for the item at this path of labels to be there and enabled, then clicks it. */

@@ -40,7 +40,7 @@ if (loadsFile) {
     fork(join(__dirname, 'traced-worker.cjs'), [entry, loadsFile], options);
 }
 
-const itemsOf = (menu) => (menu?.items ?? []).filter(({ type }) => type !== 'separator');
+const itemsOf = (menu) => (menu?.items ?? []).filter(({ type, visible }) => visible && type !== 'separator');
 const menuNamed = (name) => (name === 'tray' ? trayMenu : Menu.getApplicationMenu());
 const describe = (menu) =>
   itemsOf(menu).map(({ label, enabled, accelerator, submenu }) => ({

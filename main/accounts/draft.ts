@@ -11,6 +11,13 @@ export interface Draft extends Account {
   readonly secret?: string | undefined;
 }
 
+/** Like `checkDraft`, for what the owner typed or pasted, which may be in a format such as OPML. */
+export async function checkTyped(context: Context, draft: Draft): Promise<ReturnType<typeof checkDraft>> {
+  const reader = await connectorNamed(draft.type).readerFor?.(draft.settings);
+  const settings = reader ? parseSettings(reader, draft.settings, 'settings') : draft.settings;
+  return checkDraft(context, { ...draft, settings });
+}
+
 /** Checks a form's values. `secret` is absent when the account needs none, or keeps its stored one. */
 export function checkDraft(
   { ledger, vault }: Context,

@@ -8,7 +8,7 @@ import { loopFor } from '../../core/goals/manifest.ts';
 import { series, t } from '../../core/i18n/index.ts';
 import { fail } from '../../core/problem.ts';
 import type { Handlers } from '../../core/protocol/rpc.ts';
-import { checkDraft, type Draft } from '../accounts/draft.ts';
+import { checkTyped, type Draft } from '../accounts/draft.ts';
 import { accountNamed, accountsNamed, connectorOf, requireFreeId, secretOf } from '../accounts/registry.ts';
 import { reconnected, testAccount, tryAccount, tryPeek } from '../accounts/test.ts';
 import { clearAlerts } from '../alerts.ts';
@@ -47,7 +47,7 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
   /** `check` runs again after the keychain has answered, which may be much later. */
   async function save(draft: Draft, check: () => void): Promise<AccountView> {
     check();
-    const { account, secret } = checkDraft(context, draft);
+    const { account, secret } = await checkTyped(context, draft);
     const storeSecret = secret === undefined ? undefined : await vault.seal(secretOf(account.id), secret);
     ledger.transaction(() => {
       check();
@@ -87,8 +87,8 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
           path: 'type',
         });
       }),
-    'account.try'(draft) {
-      const { account, secret } = checkDraft(context, draft);
+    async 'account.try'(draft) {
+      const { account, secret } = await checkTyped(context, draft);
       return tryAccount(context, account, secret);
     },
     'account.test': ({ id }) => testAccount(context, id),
@@ -116,8 +116,8 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
         grant: readOnly(id),
         limitMs: READ_LIMIT,
       }).then((peek) => withoutStored(vault, Peek, peek)),
-    'account.tryPeek'(draft) {
-      const { account, secret } = checkDraft(context, draft);
+    async 'account.tryPeek'(draft) {
+      const { account, secret } = await checkTyped(context, draft);
       return tryPeek(context, account, secret);
     },
     'account.projects': ({ id, search }) =>

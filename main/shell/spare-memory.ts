@@ -32,6 +32,14 @@ export function spareMemory(clock: Pick<Clock, 'after'>, heap: Heap, isBusy: () 
   };
 }
 
+/**
+ * Main does many small things once, so V8's optimising compilers gain it nothing, and their code alone is
+ * 5 MB once it has run. The baseline compiler stays.
+ */
+export function doWithoutOptimizers(): void {
+  for (const flag of ['--no-maglev', '--no-turbofan']) setFlagsFromString(flag);
+}
+
 export const v8Heap: Heap = {
   size: () => getHeapStatistics().total_physical_size,
   shrink() {

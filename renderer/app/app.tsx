@@ -9,11 +9,20 @@ import { QueryProblem } from '../components/notice.tsx';
 import { Toasts } from '../components/toasts.tsx';
 import { ConnectorsScreen } from '../connectors/connectors-screen.tsx';
 import { useAppInfo, useAppInfoQuery } from '../data/app-info.ts';
-import { useAccounts, useAccountTypes, useGoals, useLoopKinds, useStatus } from '../data/queries.ts';
+import {
+  useAccounts,
+  useAccountTypes,
+  useCards,
+  useGoals,
+  useLoopKinds,
+  useStatus,
+} from '../data/queries.ts';
+import { useToday } from '../data/use-today.ts';
 import { GoalsScreen } from '../goals/goals-screen.tsx';
 import { LoopsScreen } from '../loops/loops-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
+import { useRecentRuns } from '../today/recent.tsx';
 import { TodayScreen } from '../today/today-screen.tsx';
 import { useWelcome } from '../welcome/store.ts';
 import { Welcome } from '../welcome/welcome.tsx';
@@ -37,15 +46,18 @@ export function App(): ReactNode {
   const { info } = useAppInfo();
   const { screen, hasMoved } = useNavigation();
   const isUnderWay = useWelcome(({ step }) => step !== 'agents');
-  // Kept loaded, so that a form opens complete.
-  useAccounts();
-  useAccountTypes();
-  useLoopKinds();
 
   const status = statusQuery.data;
   const trouble = <QueryProblem query={infoQuery.problem ? infoQuery : statusQuery} />;
   const isLoaded = info && status && (goalsQuery.data ?? goalsQuery.problem);
-  if (!isLoaded) return <main className="centered">{trouble}</main>;
+  if (!isLoaded) {
+    return (
+      <main className="centered">
+        {trouble}
+        <AskForToday />
+      </main>
+    );
+  }
 
   const isUnused = status.loops.length === 0 && !goalsQuery.data?.length;
   // A ledger that cannot be read lists no loops either.
@@ -65,8 +77,24 @@ export function App(): ReactNode {
         </>
       )}
       <div className="connection">{trouble}</div>
+      <KeepFormsReady />
       <Dialogs />
       <Toasts />
     </I18nProvider>
   );
+}
+
+/** Asked along with the status, so that the first screen is drawn once, and whole. */
+function AskForToday(): ReactNode {
+  useCards();
+  useRecentRuns(useToday());
+  return null;
+}
+
+/** So that a form opens complete. They take main a while, and so wait for the first screen. */
+function KeepFormsReady(): ReactNode {
+  useAccounts();
+  useAccountTypes();
+  useLoopKinds();
+  return null;
 }

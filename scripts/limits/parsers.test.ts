@@ -4,7 +4,7 @@ import { readText } from '../../cli/input.ts';
 import { readFile as readCalendar } from '../../connectors/ics/file.ts';
 import { parseIssueText } from '../../connectors/local/issue-text.ts';
 import { canonicalUrl } from '../../core/canonical-url.ts';
-import { readFeedList } from '../../core/feeds/list.ts';
+import { readFeedList } from '../../core/feeds/opml.ts';
 import { SenderRules } from '../../core/loops/inbox-senders.ts';
 import { ProjectSettings } from '../../core/project-settings.ts';
 import { jsonLineReader, LARGEST_CALL } from '../../core/protocol/json-lines.ts';

@@ -18,7 +18,7 @@ function menuOf(state, cards = []) {
   const items = trayMenu(status(state), cards, actions);
   const item = (...path) =>
     path.reduce(({ submenu }, name) => submenu.find(({ label }) => label === name), { submenu: items });
-  return { actions, item, labels: items.flatMap(({ label }) => label ?? []) };
+  return { actions, item, labels: items.flatMap(({ label, visible = true }) => (visible && label) || []) };
 }
 
 test.each([

@@ -30,6 +30,7 @@ export function trayMenu(status: Status, cards: readonly ReviewCard[], actions: 
   const sections: Item[][] = [
     [heading(statusLine(status, actions.now())), ...stopItems(status, actions)],
     status.alerts.slice(0, LISTED_ALERTS).map(({ problem }) => ({
+      id: 'alert',
       label: label(problem.message),
       click: () => actions.open({ screen: 'today' }),
     })),
@@ -37,8 +38,8 @@ export function trayMenu(status: Status, cards: readonly ReviewCard[], actions: 
     pauseItems(status, actions),
     loops.length > LISTED_LOOPS ? [{ label: t('Loops'), submenu: loops }] : loops,
     [
-      { label: t('Open Loop X'), click: () => actions.open() },
-      { label: t('Quit Loop X'), click: () => actions.quit() },
+      { id: 'open', label: t('Open Loop X'), click: () => actions.open() },
+      { id: 'quit', label: t('Quit Loop X'), click: () => actions.quit() },
     ],
   ];
   return sections
@@ -48,20 +49,25 @@ export function trayMenu(status: Status, cards: readonly ReviewCard[], actions: 
 
 /** A pause lets the current item finish, so these stay on offer during one. */
 function stopItems({ loops }: Status, actions: TrayActions): Item[] {
-  return loops.filter(isRunning).flatMap(({ title, current }) => {
-    if (!current) return [];
-    return { label: label(t('Stop {{loop}} Now', { loop: title })), click: () => actions.stop(current.id) };
-  });
+  return loops.map((loop) => ({
+    id: `stop ${loop.id}`,
+    label: label(t('Stop {{loop}} Now', { loop: loop.title })),
+    // Hidden rather than left out, so that a run's start and end need no new menu.
+    visible: isRunning(loop),
+    click: () => loop.current && actions.stop(loop.current.id),
+  }));
 }
 
 function reviewItems(cards: readonly ReviewCard[], actions: TrayActions): Item[] {
   if (cards.length === 0) return [];
   return [
     {
+      id: 'review',
       label: plural(cards.length, 'Review {{count}} Item…', 'Review {{count}} Items…'),
       click: () => actions.open({ screen: 'review' }),
     },
     ...cards.slice(0, LISTED_CARDS).map(({ id, title, item }) => ({
+      id: `review ${id}`,
       // The menu bar is on show in every shared screen.
       label: label(item?.confidential ? item.reference : title),
       click: () => actions.open({ screen: 'review', id }),
@@ -70,28 +76,42 @@ function reviewItems(cards: readonly ReviewCard[], actions: TrayActions): Item[]
 }
 
 function pauseItems({ paused }: Status, actions: TrayActions): Item[] {
-  if (paused) return [{ label: t('Resume All'), click: () => actions.resume({}) }];
+  if (paused) return [{ id: 'resume', label: t('Resume All'), click: () => actions.resume({}) }];
   // Times are taken at the click, since the menu may have been built hours before.
   const nextMidnight = (): number => new Date(actions.now()).setHours(24, 0, 0, 0);
   return [
-    { label: t('Pause All'), click: () => actions.pause({}) },
-    { label: t('Pause for an Hour'), click: () => actions.pause({ until: instant(actions.now() + HOUR) }) },
-    { label: t('Pause Until Tomorrow'), click: () => actions.pause({ until: instant(nextMidnight()) }) },
+    { id: 'pause', label: t('Pause All'), click: () => actions.pause({}) },
+    {
+      id: 'pause hour',
+      label: t('Pause for an Hour'),
+      click: () => actions.pause({ until: instant(actions.now() + HOUR) }),
+    },
+    {
+      id: 'pause day',
+      label: t('Pause Until Tomorrow'),
+      click: () => actions.pause({ until: instant(nextMidnight()) }),
+    },
   ];
 }
 
 function loopItem(loop: LoopView, actions: TrayActions): Item {
-  const run = { label: t('Run Now'), enabled: !isRunning(loop), click: () => actions.run(loop.id) };
+  const run = {
+    id: 'run',
+    label: t('Run Now'),
+    enabled: !isRunning(loop),
+    click: () => actions.run(loop.id),
+  };
   return {
+    id: `loop ${loop.id}`,
     label: label(loop.paused ? t('{{loop}} (paused)', { loop: loop.title }) : botLine(loop)),
     submenu: [
       heading(loopLine(loop, actions.now())),
       SEPARATOR,
       ...(loop.bot ? [] : [run]),
       loop.paused
-        ? { label: t('Resume'), click: () => actions.resume({ loop: loop.id }) }
-        : { label: t('Pause'), click: () => actions.pause({ loop: loop.id }) },
-      { label: t('Show in Loop X'), click: () => actions.open({ screen: 'loops', id: loop.id }) },
+        ? { id: 'resume', label: t('Resume'), click: () => actions.resume({ loop: loop.id }) }
+        : { id: 'pause', label: t('Pause'), click: () => actions.pause({ loop: loop.id }) },
+      { id: 'show', label: t('Show in Loop X'), click: () => actions.open({ screen: 'loops', id: loop.id }) },
     ],
   };
 }

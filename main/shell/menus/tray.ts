@@ -2,6 +2,7 @@ import { Menu, Tray } from 'electron';
 import type { ReviewCard } from '../../../core/api/review.ts';
 import type { Status } from '../../../core/api/status.ts';
 import { assetFile } from '../bundle.ts';
+import { keepMenu } from './kept-menu.ts';
 import { presenceOf, statusLine, type Presence } from './presence.ts';
 import { trayMenu, type TrayActions } from './tray-menu.ts';
 
@@ -16,18 +17,18 @@ function iconFor(presence: Presence): string {
 /** Returns the function that brings the icon and its menu up to date. */
 export function createTray(actions: TrayActions): (status: Status, cards: readonly ReviewCard[]) => void {
   const tray = new Tray(iconFor('idle'), TRAY_ID);
+  const menuFor = keepMenu((items) => Menu.buildFromTemplate(items));
   let shown = '';
 
   return (status, cards) => {
     const presence = presenceOf(status);
     const items = trayMenu(status, cards, actions);
-    // Replacing a menu disturbs one that is open, so only a change in its words or targets does it.
-    const targets = [status.loops.map(({ id, current }) => [id, current?.id]), cards.map(({ id }) => id)];
-    const wanted = JSON.stringify([presence, items, targets]);
+    // Setting a menu disturbs one that is open, so only a change in its words or targets does it.
+    const wanted = JSON.stringify([presence, items, status.loops.map(({ current }) => current?.id)]);
     if (wanted === shown || tray.isDestroyed()) return;
     shown = wanted;
     tray.setImage(iconFor(presence));
     tray.setToolTip(statusLine(status, actions.now()));
-    tray.setContextMenu(Menu.buildFromTemplate(items));
+    tray.setContextMenu(menuFor(items));
   };
 }
