@@ -3,6 +3,7 @@ import { I18nProvider } from 'react-aria-components';
 import type { Screen } from '../../core/api/app.ts';
 import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { ActivityScreen } from '../activity/activity-screen.tsx';
+import { AfterPaint } from '../components/after-paint.tsx';
 import { Boundary } from '../components/boundary.tsx';
 import { Dialogs } from '../components/dialogs.tsx';
 import { QueryProblem } from '../components/notice.tsx';
@@ -77,7 +78,9 @@ export function App(): ReactNode {
         </>
       )}
       <div className="connection">{trouble}</div>
-      <KeepFormsReady />
+      <AfterPaint>
+        <KeepFormsReady />
+      </AfterPaint>
       <Dialogs />
       <Toasts />
     </I18nProvider>
@@ -91,7 +94,7 @@ function AskForToday(): ReactNode {
   return null;
 }
 
-/** So that a form opens complete. They take main a while, and so wait for the first screen. */
+/** So that a form opens complete. */
 function KeepFormsReady(): ReactNode {
   useAccounts();
   useAccountTypes();

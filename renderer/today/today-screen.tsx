@@ -4,6 +4,7 @@ import type { LoopView } from '../../core/api/loops.ts';
 import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
+import { AfterPaint } from '../components/after-paint.tsx';
 import { Button } from '../components/button.tsx';
 import { CommandMenu } from '../components/command-menu.tsx';
 import { Empty, Page, Scroller, Section } from '../components/layout.tsx';
@@ -91,7 +92,11 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
           <Loops title={t('Bots')} loops={bots} allPaused={paused} />
           <Recent query={recent} />
           {/* Asking for them starts each CLI, which would hold up all that stands above. */}
-          {recent.data && <Allowances />}
+          {recent.data && (
+            <AfterPaint>
+              <Allowances />
+            </AfterPaint>
+          )}
         </Scroller>
       )}
     </Page>
