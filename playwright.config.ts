@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { HAS_OWN_DISPLAYS } from './e2e/harness/displays.ts';
 import { LEFT_OUT } from './scripts/linux-only.ts';
@@ -9,8 +8,8 @@ export default defineConfig({
   testIgnore: [...LEFT_OUT],
   outputDir: 'test-results/journeys',
   globalSetup: './e2e/harness/displays.ts',
-  // One more than there are cores, because some journeys wait out a real back-off.
-  workers: HAS_OWN_DISPLAYS ? Math.min(availableParallelism() + 1, 4) : 1,
+  // Even on two cores, because some journeys wait out a real back-off.
+  workers: HAS_OWN_DISPLAYS ? 4 : 1,
   // Only a bound for a journey that hangs. The longest takes two minutes when it shares two cores.
   timeout: 360_000,
   expect: { timeout: 30_000 },

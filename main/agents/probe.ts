@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { AGENTS, type AgentName, type AgentProbe, isMainAgent, notInstalled } from '../../core/agents.ts';
-import type { AgentView } from '../../core/api/agents.ts';
+import type { AgentAllowance, AgentView } from '../../core/api/agents.ts';
 import { instant, MINUTE } from '../../core/basics.ts';
 import { toProblem } from '../../core/problem.ts';
 import { clearAlerts } from '../alerts.ts';
@@ -13,14 +13,22 @@ const PROBE_KEEPS = 10 * MINUTE;
 
 export async function agentView(context: Context, name: AgentName, fresh: boolean): Promise<AgentView> {
   const probe = await (fresh ? probeNow(context, name) : lastProbe(context, name));
-  const now = instant(context.clock.now());
-  const { windows, limitedUntil, ...set } = context.ledger.agents.get(name);
+  const { modes, midTurn } = AGENTS[name];
   return {
     ...probe,
-    ...set,
+    ...context.ledger.agents.get(name),
+    ...allowanceOf(context, name),
+    modes: [...modes],
+    midTurn,
+  };
+}
+
+export function allowanceOf({ ledger, clock }: Context, name: AgentName): AgentAllowance {
+  const now = instant(clock.now());
+  const { windows, limitedUntil } = ledger.agents.get(name);
+  return {
+    name,
     title: AGENTS[name].title,
-    modes: [...AGENTS[name].modes],
-    midTurn: AGENTS[name].midTurn,
     windows: windows.filter(({ resetsAt }) => resetsAt > now),
     limitedUntil: limitedUntil && limitedUntil > now ? limitedUntil : undefined,
   };

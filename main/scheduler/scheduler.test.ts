@@ -253,6 +253,7 @@ describe('the subscription', () => {
     expect(app.jobs('run')).toHaveLength(1);
     expect(app.world.written).toEqual([]);
     expect((await app.api('agent.list', {}))[0].limitedUntil).toBe(reset);
+    expect((await app.api('agent.allowances', {}))[0]).toMatchObject({ name: 'claude', limitedUntil: reset });
     await app.pass(2 * MINUTE);
     expect(await app.runs()).toMatchObject(Array(2).fill({ status: 'done', outcomes: { answered: 1 } }));
   });

@@ -30,7 +30,8 @@ export function useRecentRuns(today: Date): Query<RunSummary[]> {
   return useEnded(instant(today.getTime() - DAY));
 }
 
-export function Recent({ query }: { query: Query<RunSummary[]> }): ReactNode {
+export function Recent({ today }: { today: Date }): ReactNode {
+  const query = useRecentRuns(today);
   const goalBehind = useGoalBehind();
   // Of a goal's many turns, the newest stands for all.
   const ended = query.data?.filter(

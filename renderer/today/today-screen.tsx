@@ -4,7 +4,6 @@ import type { LoopView } from '../../core/api/loops.ts';
 import { storageTrouble, type Status } from '../../core/api/status.ts';
 import { t } from '../../core/i18n/index.ts';
 import { api } from '../bridge/api.ts';
-import { AfterPaint } from '../components/after-paint.tsx';
 import { Button } from '../components/button.tsx';
 import { CommandMenu } from '../components/command-menu.tsx';
 import { Empty, Page, Scroller, Section } from '../components/layout.tsx';
@@ -20,14 +19,13 @@ import { RemedyButton } from '../work/remedy-button.tsx';
 import { Allowances } from './allowances.tsx';
 import { OpenGoals } from './goals.tsx';
 import { NeedsYou } from './needs-you.tsx';
-import { Recent, useRecentRuns } from './recent.tsx';
+import { Recent } from './recent.tsx';
 import { Running } from './running.tsx';
 
 const NEXT_SHOWN = 5;
 
 export function TodayScreen({ status }: { status: Status }): ReactNode {
   const today = useToday();
-  const recent = useRecentRuns(today);
   const goals = useGoals().data ?? [];
   const hasWork = status.loops.length + goals.length > 0;
   const { loops, paused, pausedUntil } = status;
@@ -90,13 +88,8 @@ export function TodayScreen({ status }: { status: Status }): ReactNode {
           <OpenGoals goals={goals} />
           <Loops title={t('Up next')} loops={next} allPaused={paused} />
           <Loops title={t('Bots')} loops={bots} allPaused={paused} />
-          <Recent query={recent} />
-          {/* Asking for them starts each CLI, which would hold up all that stands above. */}
-          {recent.data && (
-            <AfterPaint>
-              <Allowances />
-            </AfterPaint>
-          )}
+          <Recent today={today} />
+          <Allowances />
         </Scroller>
       )}
     </Page>

@@ -1,19 +1,19 @@
 import type { ReactNode } from 'react';
 import { Label, Meter } from 'react-aria-components';
 import type { UsageWindow } from '../../core/agents.ts';
-import type { AgentView } from '../../core/api/agents.ts';
+import type { AgentAllowance } from '../../core/api/agents.ts';
 import { t } from '../../core/i18n/index.ts';
 import { Notice } from '../components/notice.tsx';
 import { usePreferences } from '../data/app-info.ts';
 import { dotted, moment, percent } from '../words/format.ts';
 
 /** A figure from before its window's reset says nothing about now. */
-export function openWindows({ windows }: AgentView): UsageWindow[] {
+export function openWindows({ windows }: AgentAllowance): UsageWindow[] {
   return windows.filter(({ resetsAt }) => Date.parse(resetsAt) > Date.now());
 }
 
 /** How much of the subscription is used, and where the owner's reserve begins. */
-export function Allowance({ agent }: { agent: AgentView }): ReactNode {
+export function Allowance({ agent }: { agent: AgentAllowance }): ReactNode {
   const { reservePercent } = usePreferences();
   const windows = openWindows(agent);
   return (
