@@ -34,7 +34,8 @@ export const ItemView = Item.extend({
   holds: z.array(Hold),
   evidence: Evidence.optional(),
   briefing: Digest.optional(),
-  detail: ItemDetail.optional(),
+  /** Checked as JSON once, when the item was reported. That is too slow for every read of a long run. */
+  detail: ItemDetail.loose().optional(),
   effects: z.array(EffectView),
 });
 export type ItemView = z.infer<typeof ItemView>;

@@ -17,6 +17,7 @@ export interface ItemsTable {
   put(item: ItemRow): ItemRow;
   get(run: string, key: string): ItemRow | undefined;
   of(run: string, limit?: number): ItemRow[];
+  activeIn(run: string): ItemRow[];
   /** The loop's newest that have a briefing or a detail. */
   results(loop: string, limit: number): ItemRow[];
   /** These two are about the runs that have ended since a time. */
@@ -35,6 +36,7 @@ export function itemsTable(db: Database): ItemsTable {
         run,
         limit,
       ),
+    activeIn: (run) => rows.all("WHERE run = ? AND doc ->> 'active' ORDER BY seq", run),
     results: (loop, limit) =>
       rows.all(
         'WHERE seq IN (SELECT item FROM results WHERE loop = ? ORDER BY item DESC LIMIT ?) ORDER BY seq DESC',

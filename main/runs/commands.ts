@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { t } from '../../core/i18n/index.ts';
 import { ProblemError } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
@@ -62,5 +63,7 @@ export async function awaitRun(context: Context, id: string): Promise<Run> {
   const isAtRest = ({ status }: Run): boolean => hasEnded(status) || status === 'waiting';
   while (!isAtRest(runNamed(context, id)) && !live.quitting) await changes.next();
   await Promise.all(ledger.batches.ofRun(id).flatMap((batch) => live.deliveries.get(batch.id) ?? []));
+  // Ending a long run and reading it take a while each, so they do not share a turn of main's.
+  if (!live.quitting) await nextTurn();
   return runNamed(context, id);
 }

@@ -75,7 +75,7 @@ function counted(outcomes: Run['outcomes'], item: ItemRow | undefined, step: 1 |
 
 /** An item whose work was cut off stays `waiting`, which spends no attempt. */
 export function releaseActiveItems(context: Context, run: string): void {
-  for (const item of context.ledger.items.of(run).filter(({ active }) => active)) {
+  for (const item of context.ledger.items.activeIn(run)) {
     saveItem(context, {
       ...item,
       active: false,

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import { redact, redactKnown } from '../../core/text/secrets.ts';
 import type { Vault } from './vault.ts';
@@ -23,5 +24,9 @@ export async function withoutStored<Value>(
   value: Value,
 ): Promise<Value> {
   if (vault.state() !== 'locked') await vault.openAll();
-  return scrub(schema, value, vault.known(), redactKnown);
+  // Receiving a large value, masking it and passing it on would together stall main, so each has its own turn.
+  await nextTurn();
+  const masked = scrub(schema, value, vault.known(), redactKnown);
+  await nextTurn();
+  return masked;
 }
