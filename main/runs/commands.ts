@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { t } from '../../core/i18n/index.ts';
 import { ProblemError } from '../../core/problem.ts';
 import { hasEnded } from '../../core/runs.ts';
@@ -6,6 +5,7 @@ import type { Context } from '../context.ts';
 import type { Run } from '../ledger/runs.ts';
 import { loopProblem } from '../loops/validate.ts';
 import { isPaused } from '../scheduler/pause.ts';
+import { nextTurn } from '../next-turn.ts';
 import { concludeRun } from './conclude.ts';
 import { changeRun, createRun, runNamed } from './record.ts';
 

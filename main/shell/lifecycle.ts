@@ -12,7 +12,7 @@ import { hasDisplay } from './bundle.ts';
 import { prepareDataFolder } from './data-folder.ts';
 import type { Desktop } from './desktop.ts';
 import type { AppLaunch } from './launch.ts';
-import { doWithoutOptimizers } from './spare-memory.ts';
+import { doWithoutTurbofan } from './spare-memory.ts';
 import { confinePages } from './window/confinement.ts';
 
 /** Whatever has not stopped by then is left to the guards, and to the next start's sweep. */
@@ -22,7 +22,7 @@ const OtherLaunch = z.object({ hidden: z.boolean() });
 
 /** From the first line to the last: one instance, start-up, and a quit that stops the engine first. */
 export function runApp(launch: AppLaunch): void {
-  doWithoutOptimizers();
+  doWithoutTurbofan();
   // The terminal that started the app may be long gone, and a lost line is no reason to end.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   // Without a listener, Electron quits when the window closes.

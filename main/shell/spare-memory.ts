@@ -33,11 +33,11 @@ export function spareMemory(clock: Pick<Clock, 'after'>, heap: Heap, isBusy: () 
 }
 
 /**
- * Main does many small things once, so V8's optimising compilers gain it nothing, and their code alone is
- * 5 MB once it has run. The baseline compiler stays.
+ * Little in main runs long enough to gain by V8's last compiler, whose own code stays in memory once it is used.
+ * The tier below it must stay: without that, main's stalls are a third longer.
  */
-export function doWithoutOptimizers(): void {
-  for (const flag of ['--no-maglev', '--no-turbofan']) setFlagsFromString(flag);
+export function doWithoutTurbofan(): void {
+  setFlagsFromString('--no-turbofan');
 }
 
 export const v8Heap: Heap = {

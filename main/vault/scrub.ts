@@ -1,6 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import { redact, redactKnown } from '../../core/text/secrets.ts';
+import { nextTurn } from '../next-turn.ts';
 import type { Vault } from './vault.ts';
 
 /** A copy with secrets masked in every string, for data on its way to the ledger or a client. */
