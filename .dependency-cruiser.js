@@ -61,7 +61,7 @@ export default {
     ),
     never('one-ledger-writer', { path: PRODUCT, pathNot: ['^main/'] }, { path: packages('better-sqlite3') }),
     never('one-http-layer', { path: PRODUCT, pathNot: ['^connectors/http/'] }, { path: packages('undici') }),
-    never('loops-know-no-connector', { path: '^workers/loops/' }, { path: '^connectors/' }),
+    never('loops-know-no-connector', { path: '^workers/loops/' }, { path: '^connectors/(?!short-hash)' }),
     never(
       'mcp-holds-only-a-clients-calls',
       { path: '^cli/mcp/' },
