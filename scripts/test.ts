@@ -1,6 +1,7 @@
 // Runs Vitest and then the Playwright journeys, and ends with one line that counts both.
 //
 //   npm test -- [PART OF A PATH]... [-t PATTERN OF A NAME]
+//   npm run test:long
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,10 +12,21 @@ import { LEFT_OUT } from './linux-only.ts';
 import { root } from './setup/shell.js';
 import { tally, type Tally } from './tally.ts';
 
-const { values, positionals: paths } = parseArgs({
-  options: { name: { type: 'string', short: 't' } },
+/** Installs, packaging and long simulations. CI runs them too, and `npm test` does when they are named. */
+const LONG = [
+  'cli/npm-package.spec.ts',
+  'shell/packaged.linux.spec.ts',
+  'faults/sample.spec.ts',
+  'month/month.real.test.ts',
+  'goals/long.real.test.ts',
+];
+
+const { values, positionals } = parseArgs({
+  options: { name: { type: 'string', short: 't' }, long: { type: 'boolean' } },
   allowPositionals: true,
 });
+const paths = values.long ? LONG : positionals;
+const leavesOutLong = paths.length === 0 && !values.name;
 const reports = mkdtempSync(join(tmpdir(), 'loopx-reports-'));
 
 function say(line: string): void {
@@ -39,15 +51,25 @@ function runVitest(): Tally {
   const report = join(reports, 'vitest.json');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
   const byName = values.name ? ['--testNamePattern', values.name] : [];
-  return runTests(report, ['vitest', 'run', '--passWithNoTests', ...reporters, ...byName, ...paths]);
+  const without = leavesOutLong ? LONG.map((file) => `--exclude=**/${file}`) : [];
+  return runTests(report, [
+    'vitest',
+    'run',
+    '--passWithNoTests',
+    ...reporters,
+    ...byName,
+    ...without,
+    ...paths,
+  ]);
 }
 
 function runJourneys(): Tally {
   const report = join(reports, 'playwright.json');
   const byName = values.name ? ['--grep', values.name] : [];
+  const without = leavesOutLong ? ['--grep-invert', LONG.join('|')] : [];
   return runTests(
     report,
-    ['playwright', 'test', '--pass-with-no-tests', '--reporter=list,json', ...byName, ...paths],
+    ['playwright', 'test', '--pass-with-no-tests', '--reporter=list,json', ...byName, ...without, ...paths],
     { PLAYWRIGHT_JSON_OUTPUT_FILE: report },
   );
 }
@@ -65,5 +87,6 @@ const failed = units.failed + journeys.failed;
 
 say(passed + failed === 0 ? 'No test matches.' : describeElectron());
 if (LEFT_OUT.length > 0) say(`Left out, because they need Linux: ${LEFT_OUT.join(', ')}`);
+if (leavesOutLong) say(`Left to npm run test:long: ${LONG.join(', ')}`);
 say(`${passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 || passed === 0 ? 1 : 0;
