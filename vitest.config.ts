@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { LEFT_OUT } from './scripts/linux-only.ts';
+import { LONG } from './scripts/long-tests.ts';
 
 const root = import.meta.dirname;
 const FOLDERS = '{core,connectors,workers,main,renderer,cli,scripts,examples,e2e}';
@@ -27,6 +28,8 @@ const unit = {
   unstubEnvs: true,
   unstubGlobals: true,
 };
+const real = { env, testTimeout: 300_000, hookTimeout: 300_000 };
+const long = LONG.filter((file) => file.endsWith('.test.ts')).map((file) => `${FOLDERS}/${file}`);
 
 export default defineConfig({
   test: {
@@ -35,16 +38,8 @@ export default defineConfig({
     projects: [
       { test: { ...unit, name: 'unit', include: [TESTS], exclude: [REAL, ...mocking], isolate: false } },
       { test: { ...unit, name: 'unit-mocking', include: mocking } },
-      {
-        test: {
-          name: 'real',
-          env,
-          include: [REAL],
-          exclude: [...LEFT_OUT],
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-        },
-      },
+      { test: { ...real, name: 'real', include: [REAL], exclude: [...LEFT_OUT, ...long] } },
+      { test: { ...real, name: 'long', include: long } },
     ],
   },
 });

@@ -9,17 +9,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { declaredElectron, substituteElectron } from './electron.ts';
 import { LEFT_OUT } from './linux-only.ts';
+import { LONG } from './long-tests.ts';
 import { root } from './setup/shell.js';
 import { tally, type Tally } from './tally.ts';
-
-/** Installs, packaging and long simulations. CI runs them too, and `npm test` does when they are named. */
-const LONG = [
-  'cli/npm-package.spec.ts',
-  'shell/packaged.linux.spec.ts',
-  'faults/sample.spec.ts',
-  'month/month.real.test.ts',
-  'goals/long.real.test.ts',
-];
 
 const { values, positionals } = parseArgs({
   options: { name: { type: 'string', short: 't' }, long: { type: 'boolean' } },
@@ -51,7 +43,7 @@ function runVitest(): Tally {
   const report = join(reports, 'vitest.json');
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
   const byName = values.name ? ['--testNamePattern', values.name] : [];
-  const without = leavesOutLong ? LONG.map((file) => `--exclude=**/${file}`) : [];
+  const without = leavesOutLong ? ['--project', '!long'] : [];
   return runTests(report, [
     'vitest',
     'run',
