@@ -10,7 +10,7 @@ import { Glyph } from '../components/glyph.tsx';
 import { Section } from '../components/layout.tsx';
 import { ProblemNotice, QueryProblem } from '../components/notice.tsx';
 import { RowLink } from '../components/row.tsx';
-import { useCards } from '../data/queries.ts';
+import { useAgents, useCards } from '../data/queries.ts';
 import { ImportOffer } from '../moving-in/import-offer.tsx';
 import { CardRow } from '../review/card-row.tsx';
 import { RemedyButton } from '../work/remedy-button.tsx';
@@ -36,6 +36,7 @@ export function NeedsYou({ status }: { status: Status }): ReactNode {
     <Section title={t('Needs you')} actions={seeAll}>
       <QueryProblem query={query} />
       <ImportOffer />
+      {alerts.some(({ problem }) => problem.agent && problem.kind === 'signed-out') && <LookAtAgents />}
       {alerts
         .filter(({ key }) => key !== IMPORT_OFFER)
         .map(({ key, loop, problem }) => (
@@ -73,4 +74,10 @@ export function NeedsYou({ status }: { status: Status }): ReactNode {
       )}
     </Section>
   );
+}
+
+/** Finding that an agent has been signed in since takes its alert away. */
+function LookAtAgents(): ReactNode {
+  useAgents();
+  return null;
 }
