@@ -17,6 +17,7 @@ import { deliver } from '../effects/deliver.ts';
 import { journalMessage } from '../effects/door.ts';
 import type { AccountRow } from '../ledger/accounts.ts';
 import { everyAccount } from '../loops/kinds.ts';
+import { nextTurn } from '../next-turn.ts';
 import { leaveSignIn, signInView } from '../oauth/sign-ins.ts';
 import { runJob } from '../supervisor/job.ts';
 import { withoutStored } from '../vault/scrub.ts';
@@ -109,13 +110,19 @@ export function accountHandlers(context: Context): Handlers<typeof accountCalls>
       });
       changes.announce('accounts', 'status');
     },
-    'account.peek': ({ id, from, to }) =>
-      runJob(context, {
+    async 'account.peek'({ id, from, to }) {
+      const peek = await runJob(context, {
         name: 'account.peek',
         input: { account: id, from, to },
         grant: readOnly(id),
         limitMs: READ_LIMIT,
-      }).then((peek) => withoutStored(vault, Peek, peek)),
+      });
+      // Receiving many feeds' entries, masking them and passing them on would together stall main.
+      await nextTurn();
+      const masked = await withoutStored(vault, Peek, peek);
+      await nextTurn();
+      return masked;
+    },
     async 'account.tryPeek'(draft) {
       const { account, secret } = await checkTyped(context, draft);
       return tryPeek(context, account, secret);

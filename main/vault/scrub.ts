@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import { redact, redactKnown } from '../../core/text/secrets.ts';
-import { nextTurn } from '../next-turn.ts';
 import type { Vault } from './vault.ts';
 
 /** A copy with secrets masked in every string, for data on its way to the ledger or a client. */
@@ -24,9 +23,5 @@ export async function withoutStored<Value>(
   value: Value,
 ): Promise<Value> {
   if (vault.state() !== 'locked') await vault.openAll();
-  // Receiving a large value, masking it and passing it on would together stall main, so each has its own turn.
-  await nextTurn();
-  const masked = scrub(schema, value, vault.known(), redactKnown);
-  await nextTurn();
-  return masked;
+  return scrub(schema, value, vault.known(), redactKnown);
 }

@@ -4,6 +4,7 @@ import type { Place } from '../../../core/api/app.ts';
 import type { Api } from '../../../core/api/index.ts';
 import { t } from '../../../core/i18n/index.ts';
 import { toProblem } from '../../../core/problem.ts';
+import { nextTurn } from '../../next-turn.ts';
 import { coalesce } from '../coalesce.ts';
 import type { System } from '../system/system.ts';
 import type { MainWindow } from '../window/main-window.ts';
@@ -79,7 +80,7 @@ export function createMenus({ api, window, system, dataFolder, report }: MenuPar
     if (isStopped) return;
     const status = await api('status', {});
     const cards = status.reviewCount > 0 ? await api('review.list', {}) : [];
-    await sleep(0);
+    await nextTurn();
     showInTray(status, cards);
     system.showReviewCount(status.reviewCount);
   }, report);
